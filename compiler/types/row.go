@@ -1,0 +1,188 @@
+package types
+
+import (
+	"slices"
+	"strings"
+)
+
+// Row describes a polymorphic variant type. It is immutable: unification
+// extends it by linking More to another Variant.
+type Row struct {
+	// Cases is sorted by tag.
+	Cases []Case
+	// More is a Var, a Univar, a private row's Constr, or Nil.
+	More *Type
+	// Closed says that no tag outside Cases is allowed.
+	Closed bool
+	// Fixed says why the row cannot be extended or narrowed.
+	Fixed Fixedness
+	Name  *Abbreviation
+}
+
+// Fixedness is the reason for which a row is rigid.
+type Fixedness uint8
+
+// The reasons.
+const (
+	NotFixed      Fixedness = iota
+	FixedPrivate            // a private row type
+	FixedUnivar             // universally quantified
+	FixedAbstract           // made a locally abstract type by a GADT match
+	FixedRigid              // held rigid during a comparison
+)
+
+// Case is one tag of a row.
+type Case struct {
+	Tag   string
+	Field *RowField
+}
+
+// FieldKind is the state of a tag in a row.
+type FieldKind uint8
+
+// The states of a tag.
+const (
+	Absent  FieldKind = iota
+	Present           // in the lower bound
+	Either            // in the upper bound only
+)
+
+// RowField says whether a tag is in a row and what it carries. Call Repr before reading it.
+type RowField struct {
+	Kind FieldKind
+	// Arg is the argument of a Present tag, or nil.
+	Arg *Type
+	// Constant says that an Either tag is used without an argument.
+	Constant bool
+	// Conjuncts are the types that the argument of an Either tag must all have.
+	Conjuncts []*Type
+	// Matched says that an Either tag comes from a pattern.
+	Matched bool
+	outcome *outcome
+}
+
+// outcome records what became of an Either field.
+type outcome struct{ field *RowField }
+
+// AbsentField is the field of a tag that is not in a row.
+var AbsentField = &RowField{Kind: Absent}
+
+// PresentField returns the field of a tag that is present; arg may be nil.
+func PresentField(arg *Type) *RowField { return &RowField{Kind: Present, Arg: arg} }
+
+// EitherField returns the field of a tag that may be present.
+func EitherField(constant bool, conjuncts []*Type, matched bool) *RowField {
+	return &RowField{Kind: Either, Constant: constant, Conjuncts: conjuncts, Matched: matched, outcome: &outcome{}}
+}
+
+// WithConjuncts returns an Either field that will be decided together with f.
+func (f *RowField) WithConjuncts(conjuncts []*Type) *RowField {
+	twin := *f
+	twin.Conjuncts = conjuncts
+	return &twin
+}
+
+// SameOutcome reports whether two Either fields are decided together.
+func (f *RowField) SameOutcome(g *RowField) bool { return f.outcome == g.outcome }
+
+// Repr returns the current state of f, with the conjuncts gathered on the way there.
+func (f *RowField) Repr() *RowField {
+	var gathered []*Type
+	for f.Kind == Either && f.outcome.field != nil {
+		gathered = append(gathered, f.Conjuncts...)
+		f = f.outcome.field
+	}
+	switch {
+	case len(gathered) == 0:
+	case f.Kind == Either:
+		return f.WithConjuncts(append(gathered, f.Conjuncts...))
+	case f.Kind == Present && f.Arg != nil:
+		return PresentField(gathered[0])
+	}
+	return f
+}
+
+// SortCases puts cases in the order that a Row requires.
+func SortCases(cases []Case) {
+	slices.SortStableFunc(cases, compareCases)
+}
+
+func compareCases(a, b Case) int { return strings.Compare(a.Tag, b.Tag) }
+
+// Row returns the row of a Variant with all its extensions merged in. Its More is a representative.
+func (t *Type) Row() *Row {
+	row := t.extra.row
+	more := row.More.Repr()
+	if more == row.More && more.Kind != Variant {
+		return row
+	}
+	cases, extended := row.Cases, false
+	for more.Kind == Variant {
+		row = more.extra.row
+		if len(row.Cases) > 0 {
+			if !extended {
+				cases, extended = slices.Clone(cases), true
+			}
+			cases = append(cases, row.Cases...)
+		}
+		more = row.More.Repr()
+	}
+	if extended {
+		SortCases(cases)
+	}
+	return &Row{Cases: cases, More: more, Closed: row.Closed, Fixed: row.Fixed, Name: row.Name}
+}
+
+// Field returns the current state of a tag.
+func (r *Row) Field(tag string) *RowField {
+	if i, found := slices.BinarySearchFunc(r.Cases, Case{Tag: tag}, compareCases); found {
+		return r.Cases[i].Field.Repr()
+	}
+	return AbsentField
+}
+
+// IsStatic reports whether the set of tags is known exactly.
+func (r *Row) IsStatic() bool {
+	return r.Closed && !slices.ContainsFunc(r.Cases, func(c Case) bool { return c.Field.Repr().Kind == Either })
+}
+
+// Fixedness returns why the row is rigid, taking its end into account.
+func (r *Row) Fixedness() Fixedness {
+	if r.Fixed != NotFixed {
+		return r.Fixed
+	}
+	switch r.More.Repr().Kind {
+	case Univar:
+		return FixedUnivar
+	case Constr:
+		return FixedAbstract
+	}
+	return NotFixed
+}
+
+// EachType calls visit on the arguments of the tags and of the name, but not on More.
+func (r *Row) EachType(visit func(*Type)) {
+	for _, c := range r.Cases {
+		field := c.Field.Repr()
+		if field.Arg != nil {
+			visit(field.Arg.Repr())
+		}
+		for _, conjunct := range field.Conjuncts {
+			visit(conjunct.Repr())
+		}
+	}
+	if r.Name != nil {
+		for _, arg := range r.Name.Args {
+			visit(arg.Repr())
+		}
+	}
+}
+
+// HashTag returns the integer that represents a variant tag or a method name at run time.
+func HashTag(name string) int32 {
+	var hash uint32
+	for i := range len(name) {
+		hash = 223*hash + uint32(name[i])
+	}
+	return int32(hash<<1) >> 1
+}
