@@ -1,0 +1,5 @@
+// Package env maps names to declarations.
+package env
+
+// Env is a typing environment.
+type Env struct{}
