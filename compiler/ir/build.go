@@ -11,6 +11,7 @@ type Builder struct {
 	At *Site
 
 	operands []Var
+	instrs   []Instr
 }
 
 // NewBuilder returns a builder at the end of f's entry block.
@@ -45,7 +46,7 @@ func (b *Builder) Emit(in Instr, results ...Kind) Var {
 	if in.Site == nil && (in.Op >= OpCall || in.Op.Allocates()) {
 		in.Site = b.At
 	}
-	b.Block.Instrs = append(b.Block.Instrs, in)
+	b.append(in)
 	if b.Handler != nil && in.MayRaise() {
 		next, pad := b.NewBlock(), b.NewBlock()
 		b.exit(Catch, nil, next, pad)
@@ -54,6 +55,25 @@ func (b *Builder) Emit(in Instr, results ...Kind) Var {
 		b.Block = next
 	}
 	return in.Dst
+}
+
+// append adds in to the block, in storage that the function's blocks share.
+func (b *Builder) append(in Instr) {
+	have := b.Block.Instrs
+	atEnd := len(have) == 0 || len(b.instrs) > 0 && &have[len(have)-1] == &b.instrs[len(b.instrs)-1]
+	if !atEnd && len(have) > 16 {
+		b.Block.Instrs = append(have, in)
+		return
+	}
+	if !atEnd || len(b.instrs) == cap(b.instrs) {
+		if cap(b.instrs)-len(b.instrs) <= len(have) {
+			b.instrs = make([]Instr, 0, max(2*len(have), min(2*cap(b.instrs), 128), 6))
+		}
+		b.instrs = append(b.instrs, have...)
+	}
+	b.instrs = append(b.instrs, in)
+	end := len(b.instrs)
+	b.Block.Instrs = b.instrs[end-len(have)-1 : end : end]
 }
 
 // Op appends an operation with one result.

@@ -26,7 +26,7 @@ type Form uint8
 const (
 	Variable Form = iota
 	Number        // Bits is the untagged integer, or the IEEE bits of a float
-	Address       // the value of the static Data named Sym
+	Address       // the value of the static Data named Sym, plus Bits words for a later member of a closure
 )
 
 // VarInfo describes a Var.

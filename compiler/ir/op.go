@@ -90,7 +90,7 @@ const (
 
 	OpCaught // the exception, as the first instruction of a landing pad
 	OpTrace  // (exception): notes a raise at Site in the backtrace, if one is being recorded; FlagReraise extends it
-	OpOpaque // (v): v, about which nothing may be assumed
+	OpOpaque // (v): v, about which nothing may be assumed; no load moves across it
 
 	opCount
 )
@@ -109,6 +109,7 @@ const (
 	FlagNeverInlined  // [@inlined never]
 	FlagSpecialised   // [@specialised]
 	FlagUnspecialised // [@specialised never]
+	FlagStatic        // on an allocation that runs once: the optimiser will make it static data
 	FlagUnrolled      // [@unrolled Aux]
 )
 

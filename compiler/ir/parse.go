@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-var tokenPattern = regexp.MustCompile(`;.*|@?"(?:[^"\\]|\\.)*"|[()]|[^\s(),;]+`)
+var tokenPattern = regexp.MustCompile(`;.*|(?:\d*@)?"(?:[^"\\]|\\.)*"|[()]|[^\s(),;]+`)
 
 // Parse reads the text form of a unit. A semicolon starts a comment. Variables may have any name that starts with a
 // letter, and blocks any name that starts with b.
@@ -97,6 +97,9 @@ func (p *parser) constant(word string) VarInfo {
 		return VarInfo{}
 	case word[0] == '@':
 		return AddressConst(p.symbol(word))
+	case strings.Contains(word, "@"):
+		offset, sym, _ := strings.Cut(word, "@")
+		return VarInfo{Form: Address, Sym: p.symbol(sym), Bits: p.number(offset)}
 	case word[last] == 'w':
 		return WordConst(p.number(word[:last]))
 	case word[last] == 'd':
@@ -137,7 +140,9 @@ func (p *parser) data() {
 	case StringData:
 		d.Bytes = p.text(p.next())
 	case ClosureData:
-		d.Code = p.symbol(p.next())
+		for p.peek() != "" && !p.accept("with") {
+			d.Code = append(d.Code, p.symbol(p.next()))
+		}
 	}
 	for p.peek() != "" {
 		d.Fields = append(d.Fields, p.constant(p.next()))

@@ -35,6 +35,8 @@ func (c VarInfo) String() string {
 	switch {
 	case c.Form == Variable:
 		return "_"
+	case c.Form == Address && c.Bits != 0:
+		return strconv.FormatInt(c.Bits, 10) + c.Sym.text()
 	case c.Form == Address:
 		return c.Sym.text()
 	case c.Kind == Float:
@@ -51,7 +53,10 @@ func (d *Data) String() string {
 	words = appendIf(words, d.Opaque, "opaque")
 	words = appendIf(words, d.Form == BlockData, strconv.Itoa(int(d.Tag)))
 	words = appendIf(words, d.Form == StringData, strconv.Quote(d.Bytes))
-	words = appendIf(words, d.Form == ClosureData, d.Code.text())
+	for _, code := range d.Code {
+		words = append(words, code.text())
+	}
+	words = appendIf(words, d.Form == ClosureData, "with")
 	for _, field := range d.Fields {
 		words = append(words, field.String())
 	}

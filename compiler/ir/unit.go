@@ -26,7 +26,8 @@ func ExceptionSymbol(name string) Symbol { return Symbol("exn:" + name) }
 // Unit is one compilation unit.
 type Unit struct {
 	Name Symbol
-	// Init runs the unit's top level. It takes nothing, returns unit, and is one of Funcs.
+	// Init runs the unit's top level. It takes nothing, returns unit, and is one of Funcs. From lowering it is one block
+	// of calls to such functions, one for each top-level item, so that each is optimised knowing all about those before.
 	Init    Symbol
 	Funcs   []*Func
 	Data    []*Data
@@ -56,7 +57,7 @@ const (
 	Int32Data            // Fields[0] is a word, here and in the next two
 	Int64Data            //
 	NativeData           //
-	ClosureData          // a closure of the function Code, with nothing captured
+	ClosureData          // the closure of the group Code, which has captured Fields
 )
 
 // Data is a statically allocated OCaml value.
@@ -72,7 +73,7 @@ type Data struct {
 	// Fields are constants. One of the form Variable is a hole, which holds unit until the initialiser stores into it.
 	Fields []VarInfo
 	Bytes  string
-	Code   Symbol
+	Code   []Symbol
 }
 
 // IsRoot reports whether d can come to point into the heap.
@@ -93,7 +94,10 @@ func (d *Data) Share() *Data {
 		buf = binary.AppendVarint(buf, field.Bits)
 		buf = append(append(buf, field.Sym...), 0)
 	}
-	d.Name = SharedSymbol(append(append(buf, d.Bytes...), d.Code...))
+	for _, code := range d.Code {
+		buf = append(append(buf, code...), 0)
+	}
+	d.Name = SharedSymbol(append(buf, d.Bytes...))
 	return d
 }
 
