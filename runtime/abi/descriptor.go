@@ -35,6 +35,9 @@ type Routines struct {
 	Trace uint64
 	// Gate calls the Go function value R11. A Go primitive's thunk is `mov r11d, closure; jmp Gate`.
 	Gate uint64
+	// Grow makes room for R11 bytes below rsp, or raises Stack_overflow, for which it needs a frame descriptor. It
+	// never collects, and keeps every register and Domain.ExtraArgs.
+	Grow uint64
 }
 
 // MaxCombinedBytes bounds the allocations that share one check of the limit.
