@@ -139,6 +139,14 @@ type Coercion interface{ isCoercion() }
 // StructureCoercion builds a new block, with an entry of Fields for each of its fields.
 type StructureCoercion struct {
 	Fields []FieldCoercion
+	// Bound names the fields of the old block from which the path of an AliasCoercion within starts.
+	Bound []BoundField
+}
+
+// BoundField binds Ident to the field Source of the block being coerced.
+type BoundField struct {
+	Ident  *types.Ident
+	Source int
 }
 
 // FieldCoercion is the field Source of the old block, under Coercion. Source is not used by a
