@@ -19,9 +19,17 @@ const (
 	SeverityWarning
 )
 
+// Code classifies the errors that other parts of the compiler, or tools, react to.
+type Code string
+
+// UnboundModule reports that no module is called Diagnostic.Subject.
+const UnboundModule Code = "unbound-module"
+
 // Diagnostic is one message to the user. The zero Severity is an error.
 type Diagnostic struct {
 	Severity Severity
+	Code     Code         // may be empty
+	Subject  string       // the name that Code is about
 	Warning  Warning      // set for a warning
 	Alert    string       // set for an alert, such as "deprecated"
 	File     *source.File // the Reporter fills this in if it is nil
