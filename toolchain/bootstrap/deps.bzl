@@ -24,6 +24,7 @@ def _repositories(prefix = "", **rules_go_attrs):
             "github.com/bazel-contrib/bazel-gazelle/v2/cmd/gazelle/update",
             "github.com/bazelbuild/bazel-gazelle/language/go",
             "github.com/bazelbuild/buildtools/build",
+            "github.com/bmatcuk/doublestar/v4",
             "github.com/golang/glog",
             "golang.org/x/arch/x86/x86asm",
             "golang.org/x/sync/errgroup",

@@ -1,15 +1,15 @@
-// Command gazelle writes and updates BUILD files.
+// Command gazelle writes and updates BUILD files for OCaml and, in Caravan's own repository, for Go.
 package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 
+	"caravan/rules/gazelle"
 	"github.com/bazel-contrib/bazel-gazelle/v2/cmd/gazelle/update"
-	"github.com/bazelbuild/bazel-gazelle/language"
 	golang "github.com/bazelbuild/bazel-gazelle/language/go"
 	"github.com/bazelbuild/bazel-gazelle/language/proto"
 )
@@ -19,18 +19,18 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	languages := []language.Language{proto.NewLanguage(), golang.NewLanguage()}
-
-	// Without -external=static, Gazelle looks up unknown imports on the network.
+	// Without -external=static, Gazelle looks up unknown Go imports on the network.
 	args := append([]string{"-external=static"}, os.Args[1:]...)
-	return update.Run(context.Background(), languages, cmp.Or(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), dir), args)
+	return gazelle.Run(cmp.Or(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), dir), args, os.Stderr, proto.NewLanguage(), golang.NewLanguage())
 }
 
 func main() {
-	if err := run(); err != nil {
-		if !errors.Is(err, update.ErrDiff) {
-			fmt.Fprintln(os.Stderr, "gazelle:", err)
-		}
+	switch err := run(); {
+	case err == nil, errors.Is(err, flag.ErrHelp):
+	case errors.Is(err, update.ErrDiff):
+		os.Exit(1)
+	default:
+		fmt.Fprintln(os.Stderr, "gazelle:", err)
 		os.Exit(1)
 	}
 }
