@@ -38,6 +38,8 @@ type Routines struct {
 	// Grow makes room for R11 bytes below rsp, or raises Stack_overflow, for which it needs a frame descriptor. It
 	// never collects, and keeps every register and Domain.ExtraArgs.
 	Grow uint64
+	// Entry replaces the entry point of the runtime's executable.
+	Entry uint64
 }
 
 // MaxCombinedBytes bounds the allocations that share one check of the limit.

@@ -67,8 +67,9 @@ func Read(executable []byte) (*Image, error) {
 	return image, nil
 }
 
-// SetProgram writes program into a copy of the executable that the image was read from.
+// SetProgram writes program into a copy of the executable that the image was read from, and sets its entry point.
 func (image *Image) SetProgram(executable []byte, program *abi.Program) error {
+	binary.LittleEndian.PutUint64(executable[unsafe.Offsetof(elf.Header64{}.Entry):], image.Routines.Entry)
 	_, err := binary.Encode(executable[image.programOffset:], binary.LittleEndian, program)
 	return err
 }

@@ -1,0 +1,91 @@
+#include "go_asm.h"
+#include "textflag.h"
+
+// func promoteLoop(p *Promoter)
+//
+// DI promoter, SI top of pending, R8 its base, R9 its limit, R10 words copied, R12 major base, R13 young base halved.
+// AX is the young block, R11 the slot that refers to it, and BX its copy.
+TEXT ·promoteLoop(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	MOVQ Promoter_pending(DI), R8
+	MOVQ Promoter_pending+8(DI), SI
+	SHLQ $4, SI
+	ADDQ R8, SI
+	MOVQ Promoter_pending+16(DI), R9
+	SHLQ $4, R9
+	LEAQ -16*const_exactClasses(R8)(R9*1), R9
+	MOVQ Promoter_Words(DI), R10
+	MOVQ $const_majorBase, R12
+	MOVQ $const_youngHalved, R13
+
+next:
+	CMPQ SI, R8
+	JEQ  done
+	SUBQ $16, SI
+	MOVQ reference_block(SI), AX
+	MOVQ reference_slot(SI), R11
+	MOVQ -8(AX), DX
+	CMPQ DX, $(const_exactClasses<<const_sizeShift)
+	JCC  forwarded
+	CMPB DX, $const_infixTag
+	JEQ  decline
+	CMPQ SI, R9
+	JGT  decline
+	MOVL DX, CX
+	SHRL $const_sizeShift, CX
+	LEAQ (CX)(CX*1), R14
+	MOVQ (Promoter_Allocator+Allocator_runs+run_cursor)(DI)(R14*8), BX
+	CMPQ BX, (Promoter_Allocator+Allocator_runs+run_limit)(DI)(R14*8)
+	JEQ  decline
+	LEAQ 8(BX)(CX*8), R15
+	MOVQ R15, (Promoter_Allocator+Allocator_runs+run_cursor)(DI)(R14*8)
+	PREFETCHT0 256(BX)
+	LEAQ 1(R10)(CX*1), R10
+	MOVQ DX, (BX)
+	ADDQ $8, BX
+	MOVQ BX, -8(AX)
+	MOVQ BX, (R11)
+	CMPB DX, $(const_infixTag+1)
+	JHI  raw
+
+	// From the last field down, so that a list's elements are taken before its tail and pending stays short.
+field:
+	MOVQ -8(AX)(CX*8), DX
+	MOVQ DX, -8(BX)(CX*8)
+	MOVQ DX, R14
+	RORQ $1, R14
+	CMPQ R14, R13
+	JLT  old
+	PREFETCHT0 -8(DX)
+	LEAQ -8(BX)(CX*8), R14
+	MOVQ R14, reference_slot(SI)
+	MOVQ DX, reference_block(SI)
+	ADDQ $16, SI
+
+old:
+	DECL CX
+	JNE  field
+	JMP  next
+
+raw:
+	MOVQ -8(AX)(CX*8), DX
+	MOVQ DX, -8(BX)(CX*8)
+	DECL CX
+	JNE  raw
+	JMP  next
+
+forwarded:
+	CMPQ DX, R12
+	JCS  decline
+	MOVQ DX, (R11)
+	JMP  next
+
+decline:
+	ADDQ $16, SI
+
+done:
+	SUBQ R8, SI
+	SHRQ $4, SI
+	MOVQ SI, Promoter_pending+8(DI)
+	MOVQ R10, Promoter_Words(DI)
+	RET

@@ -1,0 +1,146 @@
+package machine
+
+import (
+	"caravan/runtime/heap"
+	"caravan/runtime/value"
+)
+
+// The fields of Gc.control that mean something.
+const (
+	controlNurseryWords     = 0
+	controlSpaceOverhead    = 2
+	controlVerbosity        = 3
+	controlStackWords       = 5
+	controlCustomMajorRatio = 8
+	controlCustomMinorRatio = 9
+	controlCustomMinorBytes = 10
+	controlFields           = 11
+)
+
+func controls() [controlFields]*int {
+	return [...]*int{
+		controlNurseryWords: &settings.nurseryWords, controlSpaceOverhead: &settings.spaceOverhead,
+		controlVerbosity: &settings.verbosity, controlStackWords: &settings.stackWords,
+		controlCustomMajorRatio: &settings.customMajorRatio, controlCustomMinorRatio: &settings.customMinorRatio,
+		controlCustomMinorBytes: &settings.customMinorBytes,
+	}
+}
+
+func getControl(d *Domain, _ Value) Value {
+	control := d.Filled(controlFields, 0, value.Int(0))
+	for field, setting := range controls() {
+		if setting != nil {
+			control.Init(field, value.Int(*setting))
+		}
+	}
+	return control
+}
+
+func setControl(d *Domain, control Value) Value {
+	before := settings.nurseryWords
+	for field, setting := range controls() {
+		if setting != nil {
+			*setting = min(max(control.Field(field).Int(), 0), 1<<56)
+		}
+	}
+	settings.spaceOverhead = min(max(settings.spaceOverhead, 1), 1<<20)
+	settings.nurseryWords = max(settings.nurseryWords, minNurseryWords)
+	if settings.nurseryWords != before {
+		settings.fixedNursery = true
+		return minorCollection(d, value.Unit)
+	}
+	return value.Unit
+}
+
+func minorCollection(d *Domain, _ Value) Value {
+	d.wantsCollection = true
+	d.Poll()
+	return value.Unit
+}
+
+func majorSlice(d *Domain, words Value) Value {
+	d.stopped(func() {
+		d.collect()
+		if major.phase != marking {
+			major.start()
+		}
+		major.mark(max(words.Int(), closingWords))
+	})
+	d.Poll()
+	return value.Int(0)
+}
+
+func majorCollection(d *Domain, _ Value) Value {
+	d.stopped(func() {
+		major.collectAll(d)
+		totals.forcedCollections++
+	})
+	d.Poll()
+	return value.Unit
+}
+
+// fullMajorCollection also frees what only the finalisers of its first cycle kept alive.
+func fullMajorCollection(d *Domain, _ Value) Value {
+	d.stopped(func() { major.collectAll(d) })
+	if finalising := d.finalisers.due(); d.Poll() && finalising {
+		return majorCollection(d, value.Unit)
+	}
+	d.stopped(func() { totals.forcedCollections++ })
+	return value.Unit
+}
+
+// compaction moves nothing, but gives the free pages back.
+func compaction(d *Domain, _ Value) Value {
+	if fullMajorCollection(d, value.Unit); !d.Raising() {
+		d.stopped(func() { totals.compactions++ })
+		heap.ReleaseFreePages()
+	}
+	return value.Unit
+}
+
+func unboxedMinorWords(d *Domain, _ Value) float64 { return float64(d.minorWords()) }
+
+func boxedMinorWords(d *Domain, _ Value) Value { return d.NewFloat(float64(d.minorWords())) }
+
+func minorFree(d *Domain, _ Value) Value { return value.Int(int(d.alloc-d.low) / 8) }
+
+func (d *Domain) boxCounts(c allocationCounts) []Value {
+	return []Value{d.NewFloat(float64(c.minor)), d.NewFloat(float64(c.promoted)), d.NewFloat(float64(c.promoted + c.direct))}
+}
+
+func (c *allocationCounts) add(d *Domain) {
+	c.minor += d.minorWords()
+	c.promoted += d.statistics.promoted
+	c.direct += d.statistics.direct
+}
+
+func counters(d *Domain, _ Value) Value {
+	var counts allocationCounts
+	counts.add(d)
+	return d.Block(0, d.boxCounts(counts)...)
+}
+
+// quickStat gives the live counts of the last cycle, and other domains' allocation as of when they last ran Go.
+func quickStat(d *Domain, _ Value) Value {
+	counts := spawning.retired
+	for _, each := range allDomains() {
+		counts.add(each)
+	}
+	size, peak := heap.Size()
+	heapWords := max(int(size/8), major.liveWords)
+	fields := d.boxCounts(counts)
+	for _, n := range [...]int{
+		totals.minorCollections, totals.majorCollections, heapWords, 0, major.liveWords, major.liveBlocks,
+		heapWords - major.liveWords, 0, 0, 0, totals.compactions, int(peak / 8), 0, totals.forcedCollections,
+	} {
+		fields = append(fields, value.Int(n))
+	}
+	return d.Block(0, fields...)
+}
+
+func stat(d *Domain, _ Value) Value {
+	fullMajorCollection(d, value.Unit)
+	return quickStat(d, value.Unit)
+}
+
+func memprofUnsupported(d *Domain) Value { return d.Failwith("Gc.Memprof is not supported by Caravan") }

@@ -1,0 +1,111 @@
+package machine
+
+import (
+	"caravan/runtime/heap"
+	"caravan/runtime/memory"
+	"caravan/runtime/stack"
+)
+
+var (
+	promoter = heap.Promoter{OnExhaustion: outOfMemory}
+	sizer    nurserySizer
+)
+
+// totals are the program's counts. They change only while the world is stopped.
+var totals struct {
+	minorCollections, majorCollections, forcedCollections, compactions int
+}
+
+// collect is the work of an ordinary pause.
+func (d *Domain) collect() {
+	pressure := d.collectMinor()
+	major.advance()
+	goHeap.tend(pressure)
+}
+
+// collectMinor empties every nursery. It returns the bytes of allocation and other pressure that led to it.
+func (d *Domain) collectMinor() int {
+	before := promoter.Words
+	visitRoots(promote, promoteFiber)
+	for _, each := range allDomains() {
+		each.promoteRemembered()
+	}
+	promoter.Finish()
+
+	allocated, pressure := 0, 0
+	for _, each := range allDomains() {
+		each.updateYoungKeys()
+		each.updateYoungFinalisers()
+		each.updateYoungResources()
+		allocated += int(each.top-each.alloc) / 8
+		pressure += each.pressure
+	}
+	promoted := promoter.Words - before
+	d.statistics.promoted += promoted
+	totals.minorCollections++
+	major.external += int(fibers.grown.Swap(0))
+
+	size := sizer.next(allocated, promoted)
+	for _, each := range allDomains() {
+		each.resetNursery(size)
+		each.pressure, each.wantsCollection = 0, false
+		if each != d {
+			each.interruptAllocation() // its limit is stale
+		}
+	}
+	return 8*allocated + pressure
+}
+
+func promote(slot *Value) {
+	promoter.Visit(slot)
+	promoter.KeepUp()
+}
+
+func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(uintptr(watermarkStub), promote) }
+
+func (d *Domain) promoteRemembered() {
+	for _, slots := range [...][]Value{d.spilled, d.remembered.take()} {
+		for _, slot := range slots {
+			promote(memory.At[Value](uintptr(slot)))
+		}
+	}
+	for _, fields := range d.ranges {
+		promoter.VisitAll(fields)
+	}
+	d.spilled, d.ranges = d.spilled[:0], d.ranges[:0]
+
+	for fiber := d.dirtyFibers; fiber != nil; fiber = fiber.NextDirty {
+		if fiber.Dirty = false; !fiber.Free {
+			promoteFiber(fiber)
+		}
+	}
+	d.dirtyFibers = nil
+	d.promoteYoungFinalisers()
+}
+
+// afterMinor returns where a value is once the survivors have been copied, or 0 if it has died.
+func afterMinor(v Value) Value {
+	if v.IsYoung() {
+		return heap.Forwarded(v)
+	}
+	return v
+}
+
+// agedList is a list whose entries from old on were added since the last minor collection.
+type agedList[T any] struct {
+	entries []T
+	old     int
+}
+
+func (l *agedList[T]) young() []T { return l.entries[l.old:] }
+
+// filter keeps the entries from start on that keep accepts, and may change. All that remain count as old.
+func (l *agedList[T]) filter(start int, keep func(*T) bool) {
+	kept := l.entries[:start]
+	for i := start; i < len(l.entries); i++ {
+		if keep(&l.entries[i]) {
+			kept = append(kept, l.entries[i])
+		}
+	}
+	l.entries, l.old = kept, len(kept)
+}
