@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"caravan/compiler/ast"
+	"caravan/compiler/diag"
 	"caravan/compiler/source"
 )
 
@@ -98,6 +99,10 @@ func (p *parser) builtinIndex(start source.Pos, target ast.Expr, assignable bool
 	operands, function := append([]ast.Expr{target}, indices...), "get"
 	if assignable && p.accept(tokLeftArrow) {
 		operands, function = append(operands, p.expr()), "set"
+		if opener.kind == tokLBracket {
+			diag.Fail(diag.Errorf(p.spanFrom(start), "Syntax error: strings are immutable, there is no assignment syntax for them.").
+				WithHint("Use Bytes.set on a value of type bytes."))
+		}
 	}
 	if p.options.Unsafe && path[len(path)-1] != "Genarray" {
 		function = "unsafe_" + function
