@@ -23,7 +23,7 @@ const (
 
 const mapFixedNoReplace = 0x100000
 
-// At returns a pointer to memory outside Go's heap.
+// At returns a pointer to memory outside Go's heap. The address must not be 0: Go takes the result never to be nil.
 func At[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
 
 // Slice returns count elements of memory outside Go's heap.

@@ -43,7 +43,12 @@ type Fiber struct {
 func (f *Fiber) Value() value.Value { return value.Value(memory.Address(f) | 1) }
 
 // FromValue is the inverse of Value. It gives nil for a continuation that has been resumed.
-func FromValue(v value.Value) *Fiber { return memory.At[Fiber](uintptr(v) &^ 1) }
+func FromValue(v value.Value) *Fiber {
+	if v == value.Unit {
+		return nil
+	}
+	return memory.At[Fiber](uintptr(v) - 1)
+}
 
 // Size returns the bytes of the fiber's stack.
 func (f *Fiber) Size() uintptr {
