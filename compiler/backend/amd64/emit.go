@@ -1,0 +1,271 @@
+package amd64
+
+import (
+	"caravan/compiler/backend/mir"
+	"caravan/compiler/ir"
+	"caravan/compiler/obj"
+	"caravan/runtime/abi"
+)
+
+// maxCopiedSteps is the most instructions and moves in a block that is copied in place of a jump to it.
+const maxCopiedSteps = 6
+
+// emitter encodes a function that has been through the allocator. A block's label has the block's number.
+type emitter struct {
+	assembler
+	trailer
+
+	f       *mir.Func
+	layout  mir.Layout
+	symbols []ir.Symbol
+	// routines remembers the symbols that the emitter itself has added.
+	routines  []mir.Symbol
+	entry     int32 // the offset of the direct entry
+	frameSize int32
+	block     mir.BlockID // the block whose turn it is
+	next      mir.BlockID // the block that follows it
+	slowPaths []slowPath
+}
+
+func (e *emitter) emitFunc(source *ir.Func, f *mir.Func, tables []int32) Code {
+	e.assembler.reset(len(f.Blocks))
+	e.trailer.reset(tables)
+	e.f, e.frameSize, e.slowPaths = f, int32(8*f.FrameSlots), e.slowPaths[:0]
+	e.symbols, e.routines = append(append(e.symbols[:0], f.Symbols...), source.Name), e.routines[:0]
+	e.self = mir.Symbol(len(e.symbols))
+	if source.Site != nil {
+		f.Sites = append(f.Sites, source.Site)
+		e.noteSite(int32(len(f.Sites)))
+	}
+	if len(source.Group) > 0 {
+		e.genericEntry(source.Arity())
+	}
+	e.entry = int32(len(e.code))
+	if e.frameSize > abi.SmallFrameBytes {
+		e.checkLargeFrame()
+	}
+
+	e.layout.Arrange(f)
+	for i, b := range e.layout.Order {
+		e.block, e.next = b, mir.NoBlock
+		if i+1 < len(e.layout.Order) {
+			e.next = e.layout.Order[i+1]
+		}
+		if f.Blocks[b].Depth > 0 && !f.Blocks[b].Cold {
+			e.mayAlign()
+		}
+		e.bind(label(b))
+		e.emitBlock(b)
+	}
+	for i := range e.slowPaths {
+		e.emitSlowPath(&e.slowPaths[i])
+	}
+	code := e.finish()
+	code.Sites = append([]*ir.Site(nil), f.Sites...)
+	return code
+}
+
+func (e *emitter) routine(name ir.Symbol) mir.Symbol {
+	for _, sym := range e.routines {
+		if e.symbols[sym-1] == name {
+			return sym
+		}
+	}
+	e.symbols = append(e.symbols, name)
+	e.routines = append(e.routines, mir.Symbol(len(e.symbols)))
+	return mir.Symbol(len(e.symbols))
+}
+
+func (e *emitter) genericEntry(arity int) {
+	e.modRM(opcodeALUImm8, aluCmp, direct(r11))
+	e.bytes(byte(arity), 0x0f, 0x80|byte(notEqual))
+	e.relocate(obj.Relative32, e.routine(AdaptSymbol))
+	e.int32(0)
+}
+
+func (e *emitter) emitBlock(b mir.BlockID) {
+	f := e.f
+	block := &f.Blocks[b]
+	e.noteFrame(e.sizeIf(block.Framed))
+	if block.Checks {
+		e.poll(block.Safepoint, 0)
+	}
+	code := f.Code(b)
+	for i := range code {
+		in := &code[i]
+		for _, move := range f.Moves[in.Moves.Start:in.Moves.End] {
+			e.move(move)
+		}
+		switch in.Op {
+		case mir.Nop, mir.Receive:
+		case mir.Jump, mir.Catch:
+			e.goTo(e.successor(b, 0))
+		case mir.Trap:
+			e.bytes(0x0f, 0x0b)
+		case opBranch:
+			e.test(in, f.LocsOf(in))
+			e.branch(condition(in.Cond), e.successor(b, 0), e.successor(b, 1))
+		case opJumpTable:
+			entry := e.source(in)
+			entry.sym = e.self
+			e.modRM(opcodeIndirect, indirectJump, entry)
+			e.noteTable(b, int32(in.Imm))
+		case opCall:
+			handler := noHandler
+			if i == len(code)-2 && code[i+1].Op == mir.Catch {
+				handler = label(e.successor(b, 1))
+			}
+			e.transferTo(in, opcodeCall, indirectCall)
+			e.describe(in.Safepoint, in.Site, handler)
+		case opTailCall:
+			e.leaveFrame(in)
+			e.transferTo(in, opcodeJump, indirectJump)
+		case opReturn:
+			e.leaveFrame(in)
+			e.bytes(opcodeReturn)
+		default:
+			e.emitInstr(in)
+		}
+	}
+}
+
+func (e *emitter) successor(b mir.BlockID, index int) mir.BlockID {
+	return e.layout.Target(e.f.Succs(b)[index])
+}
+
+func (e *emitter) sizeIf(framed bool) int32 {
+	if framed {
+		return e.frameSize
+	}
+	return 0
+}
+
+func (e *emitter) setFrame(size int32) {
+	if size > e.depth {
+		e.aluImmediate(aluSub, direct(rsp), constant{n: int64(size - e.depth)})
+	} else if size < e.depth {
+		e.aluImmediate(aluAdd, direct(rsp), constant{n: int64(e.depth - size)})
+	}
+	e.noteFrame(size)
+}
+
+func (e *emitter) leaveFrame(in *mir.Instr) {
+	if in.Flags&mir.Framed != 0 {
+		e.setFrame(0)
+	}
+}
+
+// transferTo encodes the call or jump of in.
+func (e *emitter) transferTo(in *mir.Instr, directly byte, indirectly mir.Reg) {
+	if in.Sym != 0 {
+		e.transfer(directly, in.Sym)
+		return
+	}
+	locs := e.f.LocsOf(in)
+	closure := locs[len(locs)-1].Reg()
+	if closure == mir.NoReg {
+		closure = r10
+		e.load(closure, e.memoryOf(locs[len(locs)-1]))
+	}
+	e.moveImmediate(mir.Reg(abi.CountRegister), in.Imm)
+	e.modRM(opcodeIndirect, indirectly, at(closure, 0))
+}
+
+func (e *emitter) branch(cond condition, yes, no mir.BlockID) {
+	blocks := e.f.Blocks
+	// The conditional jump is for the side that does not follow; or else for the one that repeats a loop or is cold.
+	if yes == e.next || no != e.next && (blocks[no].Depth > blocks[yes].Depth || blocks[no].Cold && !blocks[yes].Cold) {
+		cond, yes, no = cond.negated(), no, yes
+	}
+	if yes != no {
+		e.jumpTo(cond, yes)
+	}
+	if no != e.next {
+		e.jumpTo(always, no)
+	}
+}
+
+func (e *emitter) jumpTo(cond condition, target mir.BlockID) {
+	if !e.f.Blocks[e.block].Cold && e.labels[target] != (mark{}) {
+		e.align(label(target))
+	}
+	e.jump(cond, label(target))
+}
+
+// goTo continues at target. Copying a loop's test to its end rotates the loop, and copying a return saves a jump.
+func (e *emitter) goTo(target mir.BlockID) {
+	switch {
+	case target == e.next:
+	case e.isWorthCopying(target):
+		e.emitBlock(target)
+	default:
+		e.jumpTo(always, target)
+	}
+}
+
+func (e *emitter) isWorthCopying(b mir.BlockID) bool {
+	f := e.f
+	block, code := &f.Blocks[b], f.Code(b)
+	if f.Blocks[e.block].Cold || block.Cold || block.Checks || len(code) > 4*maxCopiedSteps || b == e.block {
+		return false
+	}
+	if op := f.Last(b).Op; op != opReturn && (op != opBranch || block.Loop != b || b > e.block) {
+		return false
+	}
+	steps := 0
+	for i := range code {
+		if in := &code[i]; in.Flags&mir.Observed != 0 && in.Op != opPoll {
+			return false
+		} else if in.Op != mir.Nop {
+			steps += 1 + in.Moves.Len()
+		}
+	}
+	return steps <= maxCopiedSteps
+}
+
+// memoryOf returns a location other than a constant as an operand.
+func (e *emitter) memoryOf(l mir.Loc) memory {
+	switch l.Kind() {
+	case mir.InSlot:
+		return at(rsp, int32(8*l.Index()))
+	case mir.InExtra:
+		return at(domainReg, abi.ExtraArgsOffset+int32(8*l.Index()))
+	}
+	return direct(l.Reg())
+}
+
+func (e *emitter) move(move mir.Move) {
+	to := e.memoryOf(move.To)
+	switch {
+	case move.To.Kind() == mir.PushFrame:
+		e.setFrame(e.frameSize)
+	case move.To.Kind() == mir.PopFrame:
+		e.setFrame(0)
+	case move.From.Kind() == mir.InConst:
+		c := e.f.Vars[move.From.Index()]
+		e.setConstant(to, constant{c.Bits, c.Sym})
+	case to.direct:
+		e.load(to.base, e.memoryOf(move.From))
+	case move.From.Kind() == mir.InReg:
+		e.store(to, move.From.Reg())
+	default:
+		e.load(floatScratch, e.memoryOf(move.From))
+		e.store(to, floatScratch)
+	}
+}
+
+func (e *emitter) setConstant(to memory, c constant) {
+	switch r := to.base; {
+	case !to.direct:
+		e.storeConstant(to, c)
+	case isFloat(r) && c.n == 0:
+		e.modRM(escape|sseXor, r, to)
+	case isFloat(r):
+		e.fromPool(opcodeLoadFloat, r, c.n)
+	case c.sym != 0:
+		e.inOpcode(opcodeMoveImm, r)
+		e.imm32(c)
+	default:
+		e.moveImmediate(r, c.n)
+	}
+}

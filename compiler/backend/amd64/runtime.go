@@ -1,0 +1,175 @@
+package amd64
+
+import (
+	"caravan/compiler/backend/mir"
+	"caravan/compiler/ir"
+	"caravan/runtime/abi"
+)
+
+type slowKind uint8
+
+const (
+	slowCollect slowKind = iota
+	slowInterrupt
+	slowGrow
+	slowBarrier
+	slowDivide
+)
+
+// slowPath is rarely run code, which goes after the function's blocks.
+type slowPath struct {
+	kind            slowKind
+	start, back     label
+	plain           label // a barrier's store in line
+	depth           int32
+	safepoint, site int32
+	in              *mir.Instr
+	operand         memory
+	mayOverflow     bool
+}
+
+// branchToSlowPath leaves for path under cond. Unless path says otherwise, the caller binds the label to come back to.
+func (e *emitter) branchToSlowPath(cond condition, path slowPath) (back label) {
+	path.start, path.depth = e.newLabel(), e.depth
+	if path.back == 0 {
+		path.back = e.newLabel()
+	}
+	e.jump(cond, path.start)
+	e.slowPaths = append(e.slowPaths, path)
+	return path.back
+}
+
+func (e *emitter) compareWithStackLimit(r mir.Reg) {
+	e.alu(aluCmp, r, at(domainReg, abi.StackLimitOffset))
+}
+
+func (e *emitter) compareFlag(offset int32) {
+	e.modRM(opcodeALUByte, aluCmp, at(domainReg, offset))
+	e.bytes(0)
+}
+
+func (e *emitter) poll(safepoint, site int32) {
+	e.compareWithStackLimit(rsp)
+	e.bind(e.branchToSlowPath(below, slowPath{kind: slowInterrupt, safepoint: safepoint, site: site}))
+}
+
+// checkLargeFrame makes room for a frame that the stack's margin does not cover.
+func (e *emitter) checkLargeFrame() {
+	e.lea(r11, at(rsp, -e.frameSize))
+	e.compareWithStackLimit(r11)
+	e.bind(e.branchToSlowPath(below, slowPath{kind: slowGrow}))
+}
+
+func (e *emitter) reserve(in *mir.Instr) {
+	retry := e.bind(e.newLabel())
+	e.aluImmediate(aluSub, direct(heapReg), constant{n: in.Imm})
+	e.alu(aluCmp, heapReg, at(domainReg, abi.AllocLimitOffset))
+	e.branchToSlowPath(below, slowPath{kind: slowCollect, back: retry, in: in})
+}
+
+func (e *emitter) trace(in *mir.Instr, exception mir.Reg) {
+	done := e.newLabel()
+	e.compareFlag(abi.BacktraceOffset)
+	e.jump(equal, done)
+	e.load(r10, direct(exception))
+	e.moveImmediate(r11, in.Imm)
+	e.transfer(opcodeCall, e.routine(TraceSymbol))
+	e.noteSite(in.Site)
+	e.bind(done)
+}
+
+// isStatic reports whether in stores to static data, which is never young.
+func isStatic(in *mir.Instr) bool { return in.Sym != 0 && in.Mode&modeSymbol == 0 }
+
+func (e *emitter) compareWithYoung(in *mir.Instr) {
+	e.alu(aluCmp, e.source(in).base, at(domainReg, abi.YoungStartOffset))
+}
+
+func (e *emitter) barrier(in *mir.Instr) {
+	var back label
+	switch {
+	case in.Variant == barrierImmediate:
+		e.compareFlag(abi.MarkingOffset)
+		back = e.branchToSlowPath(notEqual, slowPath{kind: slowBarrier, in: in})
+	case isStatic(in):
+		e.callBarrier(in)
+		return
+	default:
+		e.compareWithYoung(in)
+		back = e.branchToSlowPath(below, slowPath{kind: slowBarrier, in: in})
+	}
+	e.slowPaths[len(e.slowPaths)-1].plain = e.bind(e.newLabel())
+	e.storeOperand(in, ir.Int64)
+	e.bind(back)
+}
+
+// callBarrier has the runtime do the store of in.
+func (e *emitter) callBarrier(in *mir.Instr) {
+	live := e.f.Safepoints[in.Safepoint].Live
+	kept := [...]mir.Reg{r10, r11}
+	for _, r := range kept {
+		if live.Has(r) {
+			e.inOpcode(opcodePush, r)
+			e.noteFrame(e.depth + 8)
+		}
+	}
+	switch to := e.target(in); {
+	case isImmediate(in):
+		e.modRM(wide|opcodeLea, r10, to)
+		e.setConstant(direct(r11), immediateOf(in))
+	case e.f.LocsOf(in)[0].Reg() == r10:
+		e.modRM(wide|opcodeLea, r11, to)
+		e.modRM(wide|opcodeExchange, r10, direct(r11))
+	default:
+		e.modRM(wide|opcodeLea, r10, to)
+		e.load(r11, e.memoryOf(e.f.LocsOf(in)[0]))
+	}
+	e.transfer(opcodeCall, e.routine(WriteBarrierSymbol))
+	for i := range kept {
+		if r := kept[len(kept)-1-i]; live.Has(r) {
+			e.inOpcode(opcodePop, r)
+			e.noteFrame(e.depth - 8)
+		}
+	}
+}
+
+func (e *emitter) emitSlowPath(path *slowPath) {
+	e.bind(path.start)
+	e.noteFrame(path.depth)
+	switch path.kind {
+	case slowCollect:
+		e.aluImmediate(aluAdd, direct(heapReg), constant{n: path.in.Imm})
+		e.transfer(opcodeCall, e.routine(CollectSymbol))
+		e.describe(path.in.Safepoint, 0, noHandler)
+	case slowInterrupt:
+		e.transfer(opcodeCall, e.routine(InterruptSymbol))
+		e.describe(path.safepoint, path.site, noHandler)
+	case slowGrow:
+		e.moveImmediate(r11, int64(e.frameSize))
+		e.transfer(opcodeCall, e.routine(GrowSymbol))
+		e.describeFrame(abi.Frame{}, noHandler)
+	case slowBarrier:
+		if path.in.Variant == barrierImmediate && !isStatic(path.in) {
+			e.compareWithYoung(path.in)
+			e.jump(aboveEq, path.plain)
+		}
+		e.callBarrier(path.in)
+	case slowDivide:
+		e.divideLong(path)
+	}
+	e.jump(always, path.back)
+}
+
+func (e *emitter) divideLong(path *slowPath) {
+	if path.mayOverflow {
+		ordinary := e.newLabel()
+		e.aluImmediate(aluCmp, path.operand, constant{n: -1})
+		e.jump(notEqual, ordinary)
+		e.modRM(wide|opcodeUnary, unaryNegate, direct(rax))
+		e.moveImmediate(rdx, 0)
+		e.jump(always, path.back)
+		e.bind(ordinary)
+	}
+	e.bytes(0x48, 0x99) // cqo
+	e.modRM(wide|opcodeUnary, unaryDivSigned, path.operand)
+}

@@ -1,0 +1,241 @@
+package link
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"encoding/binary"
+	"strings"
+
+	"caravan/compiler/obj"
+	"caravan/runtime/abi"
+)
+
+// The parts of DWARF 4 that package dwarf has no names for.
+const (
+	dwarfVersion = 4
+
+	formAddress, formData2, formData4, formString, formSectionOffset = 0x01, 0x05, 0x06, 0x08, 0x17
+
+	// Debuggers know nothing of OCaml, and leave an assembler's names alone.
+	languageAssembler = 0x8001
+
+	lineCopy, lineAdvancePC, lineAdvanceLine, lineSetFile = 1, 2, 3, 4
+	lineEndSequence, lineSetAddress                       = 1, 2
+
+	frameAdvance4, frameDefineCFA, frameDefineCFAOffset, frameOffset = 0x04, 0x0c, 0x0e, 0x80
+	dwarfRSP, dwarfReturnAddress                                     = 7, 16
+)
+
+// The abbreviations of .debug_info.
+const (
+	abbrevUnit = iota + 1
+	abbrevFunction
+)
+
+// dwarfWriter builds one section.
+type dwarfWriter struct{ data []byte }
+
+func (w *dwarfWriter) bytes(b ...byte)   { w.data = append(w.data, b...) }
+func (w *dwarfWriter) uint16(n uint16)   { w.data = binary.LittleEndian.AppendUint16(w.data, n) }
+func (w *dwarfWriter) uint32(n uint32)   { w.data = binary.LittleEndian.AppendUint32(w.data, n) }
+func (w *dwarfWriter) uint64(n uint64)   { w.data = binary.LittleEndian.AppendUint64(w.data, n) }
+func (w *dwarfWriter) unsigned(n uint64) { w.data = binary.AppendUvarint(w.data, n) }
+func (w *dwarfWriter) string(s string)   { w.data = append(append(w.data, s...), 0) }
+
+func (w *dwarfWriter) signed(n int64) {
+	for ; n < -0x40 || n >= 0x40; n >>= 7 {
+		w.bytes(byte(n) | 0x80)
+	}
+	w.bytes(byte(n) & 0x7f)
+}
+
+// sized writes what fill writes, after its length.
+func (w *dwarfWriter) sized(fill func()) {
+	w.uint32(0)
+	start := len(w.data)
+	fill()
+	binary.LittleEndian.PutUint32(w.data[start-4:], uint32(len(w.data)-start))
+}
+
+// debugFunction is a function with the positions in it.
+type debugFunction struct {
+	name string
+	atom *obj.Atom
+	region
+	rows []abi.Site // each from the address at which it starts
+}
+
+func (l *linker) addDebugSections(out *executable, p *positions) {
+	var info, lines, frames dwarfWriter
+	frames.commonFrame()
+	for _, functions := range l.debugFunctions(p) {
+		info.unit(functions, p, uint32(len(lines.data)))
+		lines.lineTable(functions, p)
+		for _, f := range functions {
+			frames.frame(f)
+		}
+	}
+	out.addSection(".debug_abbrev", elf.SHT_PROGBITS, abbreviations())
+	out.addSection(".debug_info", elf.SHT_PROGBITS, info.data)
+	out.addSection(".debug_line", elf.SHT_PROGBITS, lines.data)
+	out.addSection(".debug_frame", elf.SHT_PROGBITS, frames.data)
+}
+
+// debugFunctions returns each unit's functions. The code that leads up to a call has that call's position.
+func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
+	sites, entries := p.sites, p.entries
+	var current *unit
+	l.each(func(u *unit, index int, t *target) {
+		atom := &u.Atoms[index]
+		if atom.Section != obj.Text {
+			return
+		}
+		if u != current {
+			current, units = u, append(units, nil)
+		}
+		start := t.address - uint64(atom.Entry)
+		f := debugFunction{name: string(u.Symbols[index]), atom: atom, region: region{start, start + uint64(atom.CodeSize())}}
+		from := uint32(start)
+		if len(entries) > 0 && entries[0].ReturnAddress == from {
+			f.rows, entries, from = append(f.rows, entries[0]), entries[1:], uint32(t.address)
+		}
+		for ; len(sites) > 0 && uint64(sites[0].ReturnAddress) <= f.end; sites = sites[1:] {
+			f.rows = append(f.rows, abi.Site{ReturnAddress: from, Location: sites[0].Location})
+			from = sites[0].ReturnAddress
+		}
+		units[len(units)-1] = append(units[len(units)-1], f)
+	})
+	return units
+}
+
+func abbreviations() []byte {
+	return []byte{
+		abbrevUnit, byte(dwarf.TagCompileUnit), 1,
+		byte(dwarf.AttrName), formString, byte(dwarf.AttrLanguage), formData2, byte(dwarf.AttrStmtList), formSectionOffset,
+		byte(dwarf.AttrLowpc), formAddress, byte(dwarf.AttrHighpc), formData4, 0, 0,
+		abbrevFunction, byte(dwarf.TagSubprogram), 0,
+		byte(dwarf.AttrName), formString, byte(dwarf.AttrLowpc), formAddress, byte(dwarf.AttrHighpc), formData4, 0, 0,
+		0,
+	}
+}
+
+func (p *positions) nameAt(offset uint32) string {
+	var name strings.Builder
+	for ; p.names[offset] != 0; offset++ {
+		name.WriteByte(p.names[offset])
+	}
+	return name.String()
+}
+
+// outermost returns the position in the function that holds the code, past any inlining.
+func (p *positions) outermost(index uint32) *abi.Location {
+	for p.locations[index].Caller != 0 {
+		index = p.locations[index].Caller - 1
+	}
+	return &p.locations[index]
+}
+
+func (w *dwarfWriter) unit(functions []debugFunction, p *positions, lineTable uint32) {
+	name := functions[0].name
+	for _, f := range functions {
+		if len(f.rows) > 0 {
+			name = p.nameAt(p.outermost(f.rows[0].Location).File)
+			break
+		}
+	}
+	w.sized(func() {
+		w.uint16(dwarfVersion)
+		w.uint32(0)
+		w.bytes(8, abbrevUnit)
+		w.string(name)
+		w.uint16(languageAssembler)
+		w.uint32(lineTable)
+		w.uint64(functions[0].start)
+		w.uint32(uint32(functions[len(functions)-1].end - functions[0].start))
+		for _, f := range functions {
+			w.bytes(abbrevFunction)
+			w.string(f.name)
+			w.uint64(f.start)
+			w.uint32(uint32(f.size()))
+		}
+		w.bytes(0)
+	})
+}
+
+func (w *dwarfWriter) lineTable(functions []debugFunction, p *positions) {
+	numbers := map[uint32]uint64{}
+	var files dwarfWriter
+	for _, f := range functions {
+		for _, row := range f.rows {
+			if file := p.outermost(row.Location).File; numbers[file] == 0 {
+				numbers[file] = uint64(len(numbers) + 1)
+				files.string(p.nameAt(file))
+				files.bytes(0, 0, 0) // its directory, time and size
+			}
+		}
+	}
+	w.sized(func() {
+		w.uint16(dwarfVersion)
+		w.sized(func() {
+			// Instructions count in bytes, every row is a statement, and no special opcode is used.
+			w.bytes(1, 1, 1, 0, 1, lineSetFile+1, 0, 1, 1, 1)
+			w.bytes(0) // no directories
+			w.bytes(append(files.data, 0)...)
+		})
+		for _, f := range functions {
+			if len(f.rows) > 0 {
+				w.lineSequence(f, p, numbers)
+			}
+		}
+	})
+}
+
+func (w *dwarfWriter) lineSequence(f debugFunction, p *positions, fileNumbers map[uint32]uint64) {
+	address, line := f.start, int64(1)
+	w.bytes(0, 9, lineSetAddress)
+	w.uint64(address)
+	for _, row := range f.rows {
+		at := p.outermost(row.Location)
+		w.bytes(lineSetFile)
+		w.unsigned(fileNumbers[at.File])
+		w.bytes(lineAdvancePC)
+		w.unsigned(uint64(row.ReturnAddress) - address)
+		w.bytes(lineAdvanceLine)
+		w.signed(int64(at.Line) - line)
+		w.bytes(lineCopy)
+		address, line = uint64(row.ReturnAddress), int64(at.Line)
+	}
+	w.bytes(lineAdvancePC)
+	w.unsigned(f.end - address)
+	w.bytes(0, 1, lineEndSequence)
+}
+
+func (w *dwarfWriter) pad() { w.bytes(make([]byte, -len(w.data)&7)...) }
+
+// commonFrame writes the state on entry to any function: the return address is on top of the stack.
+func (w *dwarfWriter) commonFrame() {
+	w.sized(func() {
+		w.uint32(^uint32(0))
+		w.bytes(3, 0, 1) // the version, no augmentation, and the unit of code
+		w.signed(-8)
+		w.bytes(dwarfReturnAddress, frameDefineCFA, dwarfRSP, 8, frameOffset|dwarfReturnAddress, 1)
+		w.pad()
+	})
+}
+
+func (w *dwarfWriter) frame(f debugFunction) {
+	w.sized(func() {
+		w.uint32(0)
+		w.uint64(f.start)
+		w.uint64(f.size())
+		offset := int32(0)
+		for _, change := range f.atom.Stack[:max(0, len(f.atom.Stack)-1)] {
+			w.bytes(frameAdvance4)
+			w.uint32(uint32(change.Offset - offset))
+			w.bytes(frameDefineCFAOffset)
+			w.unsigned(uint64(change.Size) + 8)
+			offset = change.Offset
+		}
+		w.pad()
+	})
+}
