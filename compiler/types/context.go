@@ -16,8 +16,8 @@ type Context struct {
 	// trailFrom is the newest node at the last snapshot. Changes to newer ones need no undoing.
 	trailFrom int32
 	epoch     int32
-	// sharedExpansions stands in for the cache that a shared node cannot hold.
-	sharedExpansions map[*Type]*Expansion
+	// constants holds the expansions of abbreviations without parameters, which all their uses share.
+	constants map[*TypeDecl]*Expansion
 }
 
 type savedLevels struct{ current, nonGen Level }

@@ -49,15 +49,13 @@ type Method struct {
 }
 
 // Methods returns the methods of an Object or of a chain of fields, sorted by
-// name and without the hidden ones, and the node that ends the chain.
+// name, and the node that ends the chain.
 func (t *Type) Methods() (methods []Method, rest *Type) {
 	if t = t.Repr(); t.Kind == Object {
 		t = t.Fields()
 	}
 	for ; t.Kind == Field; t = t.Rest() {
-		if presence := t.Presence(); presence.Visibility != Hidden {
-			methods = append(methods, Method{t.Name, presence, t.FieldType()})
-		}
+		methods = append(methods, Method{t.Name, t.Presence(), t.FieldType()})
 	}
 	slices.SortStableFunc(methods, func(a, b Method) int { return strings.Compare(a.Name, b.Name) })
 	return methods, t

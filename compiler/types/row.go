@@ -75,6 +75,9 @@ func EitherField(constant bool, conjuncts []*Type, matched bool) *RowField {
 	return &RowField{Kind: Either, Constant: constant, Conjuncts: conjuncts, Matched: matched, outcome: &outcome{}}
 }
 
+// IsDecided reports whether something has been linked to the Either field f since it was a representative.
+func (f *RowField) IsDecided() bool { return f.outcome.field != nil }
+
 // WithConjuncts returns an Either field that will be decided together with f.
 func (f *RowField) WithConjuncts(conjuncts []*Type) *RowField {
 	twin := *f

@@ -17,7 +17,7 @@ type Snapshot struct {
 // Snapshot records the present state of all types. It need not be released.
 func (c *Context) Snapshot() Snapshot {
 	s := Snapshot{len(c.trail), c.trailFrom}
-	c.trailFrom = c.nodes.lastID
+	c.trailFrom = max(1, c.nodes.lastID)
 	return s
 }
 
@@ -30,9 +30,14 @@ func (c *Context) Backtrack(s Snapshot) {
 			change.node.link, change.node.Level, change.node.Scope = change.link, change.level, change.scope
 		}
 	}
-	if s.length < len(c.trail) {
-		c.trail = c.trail[:s.length]
-		c.ForgetExpansions()
+	c.trail = c.trail[:min(s.length, len(c.trail))]
+	c.ForgetExpansions()
+}
+
+// Release gives up s and all later snapshots, which spares the recording of further changes.
+func (c *Context) Release(s Snapshot) {
+	if c.trailFrom = s.trailFrom; s.trailFrom == 0 {
+		c.trail = c.trail[:0]
 	}
 }
 

@@ -68,12 +68,25 @@ type Abbreviation struct {
 	Args []*Type
 }
 
-// Repr returns the node that t has been unified with.
+// Repr returns the node that t has been unified with. It skips hidden methods.
 func (t *Type) Repr() *Type {
-	for t.link != nil {
-		t = t.link
+	if t.link == nil && t.Kind != Field {
+		return t
 	}
-	return t
+	return t.follow()
+}
+
+func (t *Type) follow() *Type {
+	for {
+		switch {
+		case t.link != nil:
+			t = t.link
+		case t.Kind == Field && t.Presence().Visibility == Hidden:
+			t = t.Args[1]
+		default:
+			return t
+		}
+	}
 }
 
 // Same reports whether t and u are the same node after unification.

@@ -1,0 +1,100 @@
+package types
+
+// Generalize makes generic every node of t above the current level.
+func (c *Context) Generalize(t *Type) {
+	c.ForgetExpansions()
+	c.generalize(t.Repr())
+}
+
+func (c *Context) generalize(t *Type) {
+	if t.Level > c.Level && t.Level != GenericLevel {
+		c.SetLevel(t, GenericLevel)
+		t.EachChild(c.generalize)
+	}
+}
+
+// GeneralizeDecl generalises all the types of d.
+func (c *Context) GeneralizeDecl(d *TypeDecl) { d.EachType(c.Generalize) }
+
+// GeneralizeStructure makes the structure of t generic and lowers its variables
+// to the current level, so that each use gets its own copy of what is known.
+func (c *Context) GeneralizeStructure(t *Type) {
+	c.ForgetExpansions()
+	c.generalizeStructure(t.Repr())
+}
+
+func (c *Context) generalizeStructure(t *Type) {
+	switch {
+	case t.Level <= c.Level || t.Level == GenericLevel:
+	case t.Kind == Var:
+		c.SetLevel(t, c.Level)
+	default:
+		c.SetLevel(t, GenericLevel)
+		t.EachChild(c.generalizeStructure)
+	}
+}
+
+// GeneralizeSpine makes generic the structure of t down to its variables, objects and variants.
+func (c *Context) GeneralizeSpine(t *Type) {
+	if t = t.Repr(); t.Level < c.Level || t.Level == GenericLevel {
+		return
+	}
+	switch t.Kind {
+	case Arrow, Tuple, Package, Constr, Poly:
+		c.ForgetExpansions()
+		c.SetLevel(t, GenericLevel)
+		t.EachChild(c.GeneralizeSpine)
+	}
+}
+
+// Parents maps each node reachable from roots to the nodes that point to it, and lists the nodes.
+func Parents(roots ...*Type) (parents *Map[[]*Type], nodes []*Type) {
+	parents = new(Map[[]*Type])
+	var seen Set
+	for _, root := range roots {
+		root.Walk(&seen, func(t *Type) bool {
+			nodes = append(nodes, t)
+			t.EachChild(func(child *Type) {
+				known, _ := parents.Get(child)
+				parents.Put(child, append(known, t))
+			})
+			return true
+		})
+	}
+	return parents, nodes
+}
+
+// WithFreeUnivars returns the nodes of root in which some Univar occurs outside the Poly that binds it.
+func WithFreeUnivars(root *Type) *Set {
+	open := new(Set)
+	parents, nodes := Parents(root)
+	for _, univar := range nodes {
+		if univar.Kind != Univar {
+			continue
+		}
+		var seen Set
+		for pending := []*Type{univar}; len(pending) > 0; {
+			t := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			if seen.Add(t) && !t.Binds(univar) {
+				open.Add(t)
+				above, _ := parents.Get(t)
+				pending = append(pending, above...)
+			}
+		}
+	}
+	return open
+}
+
+// Binds reports whether t is a Poly that binds univar.
+func (t *Type) Binds(univar *Type) bool { return t.Kind == Poly && Contains(t.Univars(), univar) }
+
+// Contains reports whether t is, after unification, one of list.
+func Contains(list []*Type, t *Type) bool {
+	for _, member := range list {
+		if member.Same(t) {
+			return true
+		}
+	}
+	return false
+}

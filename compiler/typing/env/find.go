@@ -1,0 +1,236 @@
+package env
+
+import (
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+)
+
+func (e *Env) findIdent(ns namespace, id *types.Ident) *entry {
+	en := e.table(ns).Get(types.HashName(id.Name), id.Name)
+	for en != nil && en.path != id.Path() {
+		en = en.shadowed
+	}
+	return en
+}
+
+func (e *Env) find(ns namespace, p *types.Path) *entry {
+	switch p.Kind {
+	case types.IdentPath:
+		if p.Ident.Kind == types.GlobalIdent && ns == modules {
+			return e.load(p.Name, source.Span{})
+		}
+		return e.findIdent(ns, p.Ident)
+	case types.DotPath:
+		if c := e.componentsOf(e.find(modules, p.Parent)); c != nil {
+			en := c.members[ns][p.Name]
+			for en != nil && en.item == nil {
+				en = en.shadowed // only an extension has a path among constructors
+			}
+			return en.resolve()
+		}
+	case types.ApplyPath:
+		if c := e.componentsOf(e.find(modules, p.Parent)); c != nil && c.functor != nil {
+			return e.application(c, p.Arg)
+		}
+	case types.InlineRecordPath:
+		return e.inlineRecord(e.findType(p.Parent), p)
+	case types.ExtensionRecordPath:
+		return e.inlineRecord(e.find(constructors, p.Parent), p)
+	}
+	return nil
+}
+
+// inlineRecord returns the record at p of a constructor that owner defines.
+func (e *Env) inlineRecord(owner *entry, p *types.Path) *entry {
+	if owner == nil {
+		return nil
+	}
+	if owner.more().module == nil {
+		owner.module = &components{inlineRecords: map[string]*entry{}}
+		for _, c := range e.constructorsOf(owner) {
+			if c.Inline != nil {
+				owner.module.inlineRecords[c.Name] = &entry{path: c.Args[0].Path, decl: c.Inline}
+			}
+		}
+	}
+	return owner.module.inlineRecords[p.Name]
+}
+
+func (e *Env) findType(p *types.Path) *entry {
+	for eq := e.equations; eq != nil; eq = eq.outer {
+		if eq.path.Same(p) {
+			return eq.entry
+		}
+	}
+	if p.Kind != types.DotPath {
+		return e.find(typeNames, p)
+	}
+	en := e.globalTypes[p]
+	if en == nil {
+		if en = e.find(typeNames, p); en != nil && p.Head().Kind == types.GlobalIdent && !p.HasApply() {
+			e.globalTypes[p] = en
+		}
+	}
+	return en
+}
+
+func declOf[D types.Decl](en *entry) (decl D) {
+	if en != nil {
+		decl, _ = en.decl.(D)
+	}
+	return decl
+}
+
+// FindValue returns the value at p, or nil.
+func (e *Env) FindValue(p *types.Path) *types.Value { return declOf[*types.Value](e.find(values, p)) }
+
+// FindType returns the type at p, or nil.
+func (e *Env) FindType(p *types.Path) *types.TypeDecl { return declOf[*types.TypeDecl](e.findType(p)) }
+
+// FindModule returns the module at p, or nil.
+func (e *Env) FindModule(p *types.Path) *types.ModuleDecl {
+	return declOf[*types.ModuleDecl](e.find(modules, p))
+}
+
+// FindModuleType returns the module type at p, or nil.
+func (e *Env) FindModuleType(p *types.Path) *types.ModuleTypeDecl {
+	return declOf[*types.ModuleTypeDecl](e.find(moduleTypes, p))
+}
+
+// FindClass returns the class at p, or nil.
+func (e *Env) FindClass(p *types.Path) *types.ClassDecl {
+	return declOf[*types.ClassDecl](e.find(classes, p))
+}
+
+// FindClassType returns the class type at p, or nil.
+func (e *Env) FindClassType(p *types.Path) *types.ClassTypeDecl {
+	return declOf[*types.ClassTypeDecl](e.find(classTypes, p))
+}
+
+// FindExtension returns the extension constructor at p, or nil.
+func (e *Env) FindExtension(p *types.Path) *types.Constructor {
+	if en := e.find(constructors, p); en != nil {
+		return e.constructor(en)
+	}
+	return nil
+}
+
+// ConstructorsOf returns the constructors of the type at p, if it is a variant.
+func (e *Env) ConstructorsOf(p *types.Path) []*types.Constructor {
+	if en := e.findType(p); en != nil {
+		return e.constructorsOf(en)
+	}
+	return nil
+}
+
+// FieldsOf returns the fields of the type at p, if it is a record.
+func (e *Env) FieldsOf(p *types.Path) []*types.RecordField {
+	if en := e.findType(p); en != nil {
+		return e.fieldsOf(en)
+	}
+	return nil
+}
+
+// maxAliasChain bounds the following of aliases, which stale interfaces could make circular.
+const maxAliasChain = 100_000
+
+// NormalizeModulePath follows every alias in p.
+func (e *Env) NormalizeModulePath(p *types.Path) *types.Path {
+	for range maxAliasChain {
+		if p.Kind == types.IdentPath && p.Ident.Kind == types.GlobalIdent {
+			break
+		}
+		p = e.normalizePrefix(p)
+		decl := e.FindModule(p)
+		if decl == nil {
+			break
+		}
+		alias, ok := decl.Type.(*types.Alias)
+		if !ok {
+			break
+		}
+		p = alias.Path
+	}
+	return p
+}
+
+func (e *Env) normalizePrefix(p *types.Path) *types.Path {
+	switch p.Kind {
+	case types.DotPath:
+		if parent := e.NormalizeModulePath(p.Parent); parent != p.Parent {
+			return parent.Dot(p.Name)
+		}
+	case types.ApplyPath:
+		if functor, arg := e.NormalizeModulePath(p.Parent), e.NormalizeModulePath(p.Arg); functor != p.Parent || arg != p.Arg {
+			return functor.Apply(arg)
+		}
+	case types.InlineRecordPath, types.ExtensionRecordPath:
+		if parent := e.normalizePrefix(p.Parent); parent != p.Parent {
+			return &types.Path{Kind: p.Kind, Parent: parent, Name: p.Name}
+		}
+	}
+	return p
+}
+
+// NormalizeTypePath follows the module aliases in the path of a type. It returns p itself if there are none.
+func (e *Env) NormalizeTypePath(p *types.Path) *types.Path { return e.normalizePrefix(p) }
+
+// NormalizeValuePath follows the module aliases in the path of a value, an extension constructor or a class.
+func (e *Env) NormalizeValuePath(p *types.Path) *types.Path { return e.normalizePrefix(p) }
+
+// NormalizeModuleTypePath follows module aliases, and module types that only name another.
+func (e *Env) NormalizeModuleTypePath(p *types.Path) *types.Path {
+	for range maxAliasChain {
+		p = e.normalizePrefix(p)
+		decl := e.FindModuleType(p)
+		if decl == nil {
+			break
+		}
+		named, ok := decl.Type.(*types.NamedModuleType)
+		if !ok {
+			break
+		}
+		p = named.Path
+	}
+	return p
+}
+
+// ExpandModuleType replaces the name of a module type by its definition, as far as there is one.
+func (e *Env) ExpandModuleType(m types.ModuleType) types.ModuleType {
+	for range maxAliasChain {
+		named, ok := m.(*types.NamedModuleType)
+		if !ok {
+			break
+		}
+		decl := e.FindModuleType(named.Path)
+		if decl == nil || decl.Type == nil {
+			break
+		}
+		m = decl.Type
+	}
+	return m
+}
+
+// ResolveModuleType expands names and aliases. Through an alias, the result is strengthened.
+func (e *Env) ResolveModuleType(m types.ModuleType) types.ModuleType {
+	var target *types.Path
+	for range maxAliasChain {
+		m = e.ExpandModuleType(m)
+		alias, ok := m.(*types.Alias)
+		if !ok {
+			break
+		}
+		decl := e.FindModule(alias.Path)
+		if decl == nil {
+			return m
+		}
+		m, target = decl.Type, alias.Path
+	}
+	switch m.(type) {
+	case *types.Signature, *types.Functor:
+		if target != nil && e.Hooks.Strengthen != nil {
+			return e.Hooks.Strengthen(e, m, target, true)
+		}
+	}
+	return m
+}

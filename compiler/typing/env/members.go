@@ -1,0 +1,123 @@
+package env
+
+import (
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+)
+
+// Candidate is one of the constructors or fields that a name may mean.
+type Candidate[T any] struct {
+	Item T
+	env  *Env
+	via  *opened
+	span source.Span
+}
+
+// Use records that the candidate was chosen.
+func (c Candidate[T]) Use(use types.Use) {
+	if c.env == nil || c.env.quiet {
+		return
+	}
+	switch item := any(c.Item).(type) {
+	case *types.Constructor:
+		c.env.useOpen(c.via, constructors, item.Name)
+		c.env.UseConstructor(c.span, item, use)
+	case *types.RecordField:
+		c.env.useOpen(c.via, fields, item.Name)
+		c.env.UseField(c.span, item, use)
+	}
+}
+
+func candidates[T any](e *Env, ns namespace, name *ast.LongIdent, describe func(*Env, *entry) T) (found []Candidate[T]) {
+	// add takes the entries of a chain that are newer than sequence.
+	add := func(en *entry, via *opened, sequence int32) *entry {
+		for ; en != nil && en.sequence >= sequence; en = en.shadowed {
+			found = append(found, Candidate[T]{describe(e, en), e, via, name.Span})
+		}
+		return en
+	}
+	if !name.IsSimple() {
+		add(e.lookupStructure(name.Prefix, name.Span).members[ns][name.Name], nil, 0)
+		return found
+	}
+	local := e.table(ns).Get(types.HashName(name.Name), name.Name)
+	for o := e.opens; o != nil; o = o.outer {
+		local = add(local, nil, o.sequence)
+		add(o.members[ns][name.Name], o, 0)
+	}
+	add(local, nil, 0)
+	return found
+}
+
+// LookupConstructors returns every constructor that name may mean, newest first.
+func (e *Env) LookupConstructors(name *ast.LongIdent) []Candidate[*types.Constructor] {
+	return candidates(e, constructors, name, (*Env).constructor)
+}
+
+// LookupFields returns every record field that name may mean, newest first.
+func (e *Env) LookupFields(name *ast.LongIdent) []Candidate[*types.RecordField] {
+	return candidates(e, fields, name, (*Env).field)
+}
+
+// LookupConstructor returns the newest constructor that name means.
+func (e *Env) LookupConstructor(name *ast.LongIdent, use types.Use) *types.Constructor {
+	found := e.LookupConstructors(name)
+	if len(found) == 0 {
+		diag.Fail(e.UnboundConstructor(name))
+	}
+	found[0].Use(use)
+	return found[0].Item
+}
+
+// UnboundConstructor returns the error for a constructor that is not in scope.
+func (e *Env) UnboundConstructor(name *ast.LongIdent) *diag.Diagnostic {
+	return e.unboundMember(constructors, name)
+}
+
+// UnboundField returns the error for a record field that is not in scope.
+func (e *Env) UnboundField(name *ast.LongIdent) *diag.Diagnostic {
+	return e.unboundMember(fields, name)
+}
+
+func (e *Env) unboundMember(ns namespace, name *ast.LongIdent) *diag.Diagnostic {
+	if name.IsSimple() {
+		return e.unbound(ns, name, nil)
+	}
+	return e.unbound(ns, name, e.lookupStructure(name.Prefix, name.Span))
+}
+
+// UseConstructor records a use of c and of its type, and reports its alerts.
+func (e *Env) UseConstructor(span source.Span, c *types.Constructor, use types.Use) {
+	e.useMember(span, c.Name, &c.Info, c.TypePath(), use)
+}
+
+// UseField records a use of f and of its type, and reports its alerts.
+func (e *Env) UseField(span source.Span, f *types.RecordField, use types.Use) {
+	e.useMember(span, f.Name, &f.Info, f.TypePath(), use)
+	if use&types.Mutated != 0 && !e.quiet {
+		for _, alert := range f.Alerts {
+			if alert.Kind == deprecatedMutable {
+				e.ReportAlerts(span, "mutating field "+f.Name, []types.Alert{{Kind: deprecated, Message: alert.Message}})
+			}
+		}
+	}
+}
+
+func (e *Env) useMember(span source.Span, name string, info *types.Info, owner *types.Path, use types.Use) {
+	if !e.quiet {
+		info.Usage.Mark(use)
+		e.useType(owner)
+		e.ReportAlerts(span, name, info.Alerts)
+	}
+}
+
+func (e *Env) useType(p *types.Path) {
+	if e.quiet || p == nil || p.Head().Kind != types.LocalIdent {
+		return
+	}
+	if decl := e.FindType(p); decl != nil {
+		decl.Usage.Mark(types.Read)
+	}
+}

@@ -1,0 +1,130 @@
+package env
+
+import (
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+)
+
+// OpenOptions says which warnings an open may cause.
+type OpenOptions struct {
+	// Override is open!, which may shadow without a warning.
+	Override bool
+	// Silent causes no warning at all.
+	Silent bool
+}
+
+// opened is a module whose components are in scope.
+type opened struct {
+	*components
+	sequence int32
+	outer    *opened
+	// implicit gives way to compilation units of the same name.
+	implicit bool
+
+	used bool
+	span source.Span
+	// before is the scope that the open shadows, if that is to be reported.
+	before *Env
+	state  diag.State
+}
+
+// Open brings the components of the module p into scope.
+func (e *Env) Open(p *types.Path, span source.Span, options OpenOptions) *Env {
+	o := &opened{components: e.structureAt(p, span), sequence: e.sequence + 1, outer: e.opens, span: span}
+	next := *e
+	next.opens, next.sequence = o, o.sequence
+	if options.Silent || e.Reporter == nil {
+		return &next
+	}
+	unused, keyword := diag.UnusedOpen, "open"
+	if options.Override {
+		unused, keyword = diag.UnusedOpenBang, "open!"
+	} else if e.Reporter.Enabled(diag.OpenShadowIdentifier) || e.Reporter.Enabled(diag.OpenShadowLabelConstructor) {
+		o.before, o.state = e, e.Reporter.State
+	}
+	if e.Reporter.Enabled(unused) {
+		e.Later(func() {
+			if !o.used {
+				e.Reporter.Warnf(unused, span, "unused %s %s.", keyword, SourceName(p))
+			}
+		})
+	}
+	return &next
+}
+
+// OpenImplicit opens the standard library: silently, and without hiding other compilation units.
+func (e *Env) OpenImplicit(p *types.Path) *Env {
+	next := e.Open(p, source.Span{}, OpenOptions{Silent: true})
+	next.opens.implicit = true
+	return next
+}
+
+// structureAt returns the components of the module p, or fails if it is not a structure.
+func (e *Env) structureAt(p *types.Path, span source.Span) *components {
+	if target := e.aliasedUnit(p); target != nil {
+		p = target
+	}
+	en := e.loadModule(p, span)
+	c := e.componentsOf(en)
+	if c != nil && c.functor == nil {
+		return c
+	}
+	if c != nil {
+		diag.Failf(span, "The module %s is a functor, it cannot have any components", SourceName(p))
+	}
+	e.failOpaque(en, span, "it cannot have any components")
+	return nil
+}
+
+// failOpaque explains why a module has no components.
+func (e *Env) failOpaque(en *entry, span source.Span, consequence string) {
+	if alias, ok := e.ResolveModuleType(en.decl.(*types.ModuleDecl).Type).(*types.Alias); ok {
+		diag.Failf(span, "The module %s is an alias for module %s, which is missing", SourceName(en.path), SourceName(alias.Path))
+	}
+	diag.Failf(span, "The module %s is abstract, %s", SourceName(en.path), consequence)
+}
+
+// aliasedUnit returns the compilation unit that the module p is a direct alias of, or nil.
+// Going straight there keeps wrappers out of the paths that interfaces record.
+func (e *Env) aliasedUnit(p *types.Path) *types.Path {
+	if isUnit(p) {
+		return nil
+	}
+	if decl := e.FindModule(p); decl != nil {
+		if alias, ok := decl.Type.(*types.Alias); ok && isUnit(alias.Path) {
+			return alias.Path
+		}
+	}
+	return nil
+}
+
+func isUnit(p *types.Path) bool {
+	return p.Kind == types.IdentPath && p.Ident.Kind == types.GlobalIdent
+}
+
+// useOpen records that a name was found through o, which may be nil.
+func (e *Env) useOpen(o *opened, ns namespace, name string) {
+	if o == nil {
+		return
+	}
+	o.used = true
+	if o.before == nil {
+		return
+	}
+	if shadowed, _ := o.before.lookupName(ns, name); shadowed == nil || shadowed == o.members[ns][name] {
+		return
+	}
+	warning, kind := diag.OpenShadowIdentifier, ns.String()+" identifier"
+	switch ns {
+	case typeNames:
+		kind = "type identifier"
+	case constructors:
+		warning, kind = diag.OpenShadowLabelConstructor, "constructor"
+	case fields:
+		warning, kind = diag.OpenShadowLabelConstructor, "label"
+	}
+	e.withState(o.state, func() {
+		e.Reporter.Warnf(warning, o.span, "this open statement shadows the %s %s (which is later used)", kind, name)
+	})
+}
