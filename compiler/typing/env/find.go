@@ -234,3 +234,20 @@ func (e *Env) ResolveModuleType(m types.ModuleType) types.ModuleType {
 	}
 	return m
 }
+
+// FindOpenClassType returns the abbreviation #c that goes with the object type c at p, or nil.
+func (e *Env) FindOpenClassType(p *types.Path) *types.TypeDecl {
+	var en *entry
+	switch p.Kind {
+	case types.IdentPath:
+		en = e.table(classTypes).Get(types.HashName(p.Name), p.Name)
+	case types.DotPath:
+		en = e.find(classTypes, p)
+	}
+	for ; en != nil; en = en.shadowed {
+		if decl := en.decl.(*types.ClassTypeDecl); decl.Path.Same(p) {
+			return decl.Open
+		}
+	}
+	return nil
+}

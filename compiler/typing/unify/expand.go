@@ -1,0 +1,246 @@
+package unify
+
+import (
+	"caravan/compiler/types"
+	"caravan/compiler/typing/env"
+)
+
+// isTransparent reports whether d is an abbreviation that anyone may see through.
+func isTransparent(d *types.TypeDecl) bool {
+	return d.Manifest != nil && (!d.Private || d.Kind != types.AbstractType || d.Manifest.HasPrivateRow())
+}
+
+// step expands the representative t once. It returns nil if t is not an abbreviation.
+func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
+	if t.Kind != types.Constr || t.Path.Kind == types.IdentPath && t.Path.Ident.Kind == types.PredefIdent {
+		return nil, nil
+	}
+	decl := e.FindType(t.Path)
+	if decl == nil || decl.Manifest == nil || !private && !isTransparent(decl) {
+		if decl == nil || t.Path.HasApply() {
+			if normal := e.NormalizeTypePath(t.Path); !normal.Same(t.Path) {
+				return e.Ctx.At(t.Level).NewConstr(normal, t.Args...), nil
+			}
+		}
+		return nil, nil
+	}
+	if len(decl.Params) != len(t.Args) {
+		return nil, failure(BadConstraint, First)
+	}
+
+	ctx := e.Ctx
+	// Under equations each use needs its own expansion, to record its own scope.
+	shareable := len(t.Args) == 0 && !e.HasEquations() && t.Scope == types.LowestLevel
+	known := ctx.Remembered(t, decl)
+	if known == nil && shareable {
+		known = ctx.RememberedConstant(t, decl, e.Version())
+	}
+	if known != nil {
+		if body := known.Body.Repr(); body != t && updateLevel(e, t.Level, body) == nil && updateScope(ctx, t.Scope, body) == nil {
+			return body.Repr(), nil
+		}
+	}
+
+	var expansion *types.Expansion
+	if types.ArePlainParams(decl.Params) {
+		_, expansion = ctx.Expand(t, decl, t.Args)
+	} else {
+		var params []*types.Type
+		if params, expansion = ctx.Expand(t, decl, nil); !bindParams(e, params, t.Args) {
+			ctx.ForgetExpansions()
+			return nil, failure(BadConstraint, First)
+		}
+	}
+	if shareable {
+		ctx.ShareExpansion(expansion, e.Version())
+	}
+	body, scope := expansion.Body.Repr(), max(decl.ExpansionScope, t.Scope)
+	err := updateScope(ctx, scope, t)
+	if err == nil {
+		err = updateScope(ctx, scope, body)
+	}
+	if err != nil {
+		ctx.ForgetExpansions()
+		return nil, err
+	}
+	return body, nil
+}
+
+// bindParams unifies the fresh parameters of an abbreviation that has constraints with its arguments.
+func bindParams(e *env.Env, params, args []*types.Type) bool {
+	u := unifier{comparison: comparison{env: e}, inExpansion: true}
+	return pairwise(params, args, u.unifyVar) == nil
+}
+
+// tryStep is step, but treats a failure as no expansion.
+func tryStep(e *env.Env, t *types.Type, private bool) *types.Type {
+	if t.Kind != types.Constr {
+		return nil
+	}
+	snapshot := e.Ctx.Snapshot()
+	next, err := step(e, t, private)
+	if err != nil {
+		e.Ctx.Backtrack(snapshot)
+	}
+	e.Ctx.Release(snapshot)
+	return next
+}
+
+// maxUnfolding bounds a chain of abbreviations, which is endless while an ill-founded definition is being checked.
+const maxUnfolding = 100_000
+
+func expand(e *env.Env, t *types.Type, private bool) *types.Type {
+	t = t.Repr()
+	for range maxUnfolding {
+		next := tryStep(e, t, private)
+		if next == nil || next == t {
+			break
+		}
+		t = next
+	}
+	return t.Repr()
+}
+
+// expandStrictly is Expand, but reports why an abbreviation cannot be used.
+func expandStrictly(e *env.Env, t *types.Type) (*types.Type, *Error) {
+	t = t.Repr()
+	for range maxUnfolding {
+		next, err := step(e, t, false)
+		if next == nil || next == t {
+			return t.Repr(), err
+		}
+		t = next
+	}
+	return t, failure(TooDeep, First)
+}
+
+// Expand unfolds the abbreviations at the head of t.
+func Expand(e *env.Env, t *types.Type) *types.Type { return expand(e, t, false) }
+
+// ExpandPrivate is Expand, but also sees through private abbreviations.
+func ExpandPrivate(e *env.Env, t *types.Type) *types.Type { return expand(e, t, true) }
+
+// ExpandOnce unfolds one abbreviation, or returns nil if t is not one.
+func ExpandOnce(e *env.Env, t *types.Type) *types.Type { return tryStep(e, t.Repr(), false) }
+
+// ExpandPrivateOnce is ExpandOnce, but also sees through a private abbreviation.
+func ExpandPrivateOnce(e *env.Env, t *types.Type) *types.Type { return tryStep(e, t.Repr(), true) }
+
+// ExpandFully is Expand, but also drops the name of an open object type.
+func ExpandFully(e *env.Env, t *types.Type) *types.Type {
+	t = Expand(e, t)
+	if t.Kind == types.Object && t.Abbreviation() != nil && t.Abbreviation().Args[0].IsVar() {
+		return e.Ctx.At(t.Level).NewObject(t.Fields(), nil)
+	}
+	return t
+}
+
+// Apply returns a generic copy of body with args for params, or nil if args do not meet their constraints.
+func Apply(e *env.Env, params []*types.Type, body *types.Type, args []*types.Type) *types.Type {
+	return ApplyAt(e, types.GenericLevel, params, body, args)
+}
+
+// ApplyAt is Apply with a copy at the given level.
+func ApplyAt(e *env.Env, level types.Level, params []*types.Type, body *types.Type, args []*types.Type) *types.Type {
+	if len(params) != len(args) {
+		return nil
+	}
+	if types.ArePlainParams(params) {
+		return e.Ctx.At(level).Substitute(params, body, args)
+	}
+	if params, body = e.Ctx.At(level).InstanceParameterized(params, body); !bindParams(e, params, args) {
+		return nil
+	}
+	return body.Repr()
+}
+
+// ConcreteDecl finds the variant, record or extensible type that t abbreviates. It returns the path
+// that t has, and the path and declaration found. If there is none, isUnknown says that there may yet be.
+func ConcreteDecl(e *env.Env, t *types.Type) (first, concrete *types.Path, decl *types.TypeDecl, isUnknown bool) {
+	t = t.Repr()
+	for range maxUnfolding {
+		switch t.Kind {
+		case types.Poly:
+			t = t.Body()
+			continue
+		case types.Constr:
+		default:
+			return nil, nil, nil, t.Kind == types.Var || t.Kind == types.Univar
+		}
+		if first == nil {
+			first = t.Path
+		}
+		if decl = e.FindType(t.Path); decl != nil && decl.Kind != types.AbstractType {
+			return first, t.Path, decl, false
+		}
+		if t = tryStep(e, t, false); t == nil {
+			break
+		}
+	}
+	return nil, nil, nil, true
+}
+
+// IsContractive reports whether the type p is known not to be an abbreviation.
+func IsContractive(e *env.Env, p *types.Path) bool {
+	decl := e.FindType(p)
+	return decl != nil && (decl.Kind != types.AbstractType || p.Head().Kind == types.PredefIdent)
+}
+
+// variances returns how the constructor t depends on its arguments.
+func variances(e *env.Env, t *types.Type) []types.Variance {
+	if decl := e.FindType(t.Path); decl != nil && len(decl.Variance) == len(t.Args) {
+		return decl.Variance
+	}
+	return types.UnknownVariances(len(t.Args), false)
+}
+
+// Immediacy says whether every value of type t is an unboxed integer.
+func Immediacy(e *env.Env, t *types.Type) types.Immediacy {
+	immediacy := types.NotImmediate
+	t = t.Repr()
+	for fuel := maxUnfolding; t != nil && t.Kind == types.Constr && fuel > 0; fuel-- {
+		if decl := e.FindType(t.Path); decl != nil {
+			if immediacy = max(immediacy, decl.Immediacy); immediacy == types.Immediate {
+				return immediacy
+			}
+		}
+		t = tryStep(e, t, true)
+	}
+	if t == nil || t.Kind != types.Variant || !t.Row().Closed {
+		return immediacy
+	}
+	for _, c := range t.Row().Cases {
+		if field := c.Field.Repr(); field.Arg != nil || field.Kind == types.Either && !field.Constant {
+			return immediacy
+		}
+	}
+	return types.Immediate
+}
+
+// UnboxedRepresentation returns the type that represents t at run time, under
+// private abbreviations and [@@unboxed] wrappers. It is nil if the wrappers never end.
+func UnboxedRepresentation(e *env.Env, t *types.Type) *types.Type {
+	const maxWrappers = 1000
+	for range maxWrappers {
+		if t = ExpandPrivate(e, t); t.Kind != types.Constr {
+			return t
+		}
+		decl := e.FindType(t.Path)
+		if decl == nil || !decl.IsUnboxed() {
+			return t
+		}
+		var inner *types.Type
+		if decl.Kind == types.RecordType {
+			inner = decl.Labels[0].Type.Repr()
+		} else {
+			inner = decl.Constructors[0].ArgTypes()[0].Repr()
+		}
+		if inner.Kind == types.Poly {
+			inner = inner.Body()
+		}
+		if t = Apply(e, decl.Params, inner, t.Args); t == nil {
+			break
+		}
+	}
+	return nil
+}
