@@ -42,7 +42,7 @@ const FloatArguments = 14
 const MaxExtraArgs = 2048
 
 // SmallFrameBytes is the largest frame that needs no sum in its stack check, and no check at all in a leaf.
-// A larger frame checks rsp-size before it is made, and stores its size in Domain.StackNeed when the check fails.
+// A larger frame checks rsp-size before it is made, and calls Routines.Grow when the check fails.
 const SmallFrameBytes = 256
 
 // StackMargin is the room below Domain.StackLimit: a small frame, a leaf's below it, and the runtime's routines.
@@ -53,7 +53,6 @@ type Domain struct {
 	AllocLimit uintptr // collect when the allocation pointer would fall below this
 	StackLimit uintptr // interrupt when rsp is below this
 	YoungStart uintptr // a block at or above this address is young
-	StackNeed  uintptr
 	LocalState uintptr // what caml_dls_get returns
 	Backtrace  bool    // whether raises are being recorded
 	Marking    bool    // whether the write barrier must log the values that it overwrites
@@ -67,7 +66,6 @@ const (
 	AllocLimitOffset = int32(unsafe.Offsetof(Domain{}.AllocLimit))
 	StackLimitOffset = int32(unsafe.Offsetof(Domain{}.StackLimit))
 	YoungStartOffset = int32(unsafe.Offsetof(Domain{}.YoungStart))
-	StackNeedOffset  = int32(unsafe.Offsetof(Domain{}.StackNeed))
 	LocalStateOffset = int32(unsafe.Offsetof(Domain{}.LocalState))
 	BacktraceOffset  = int32(unsafe.Offsetof(Domain{}.Backtrace))
 	MarkingOffset    = int32(unsafe.Offsetof(Domain{}.Marking))

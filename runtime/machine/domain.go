@@ -153,9 +153,7 @@ func (d *Domain) onCollect() {
 
 // onInterrupt is behind the Interrupt routine.
 func (d *Domain) onInterrupt() {
-	need := d.StackNeed
-	d.StackNeed = 0
-	if d.growStack(need) {
+	if d.growStack(0) {
 		d.Poll()
 	}
 }
