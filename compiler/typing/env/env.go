@@ -151,6 +151,14 @@ func (e *Env) LoadedUnits() []string {
 	})
 }
 
+// FindUnit returns the interface of a unit as the loader gave it, or nil.
+func (e *Env) FindUnit(name string) *types.Unit {
+	if e.load(name, source.Span{}) == nil {
+		return nil
+	}
+	return e.global(name).unit
+}
+
 // Version is the same for two environments only if they declare the same types.
 func (e *Env) Version() int32 { return e.version }
 

@@ -1,0 +1,210 @@
+package lower
+
+import (
+	"slices"
+
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/ir"
+	"caravan/compiler/lower/emit"
+	"caravan/compiler/lower/prims"
+	"caravan/compiler/lower/repr"
+	"caravan/compiler/typed"
+	"caravan/compiler/types"
+)
+
+// call is an application with those of its function merged into it: (f a) b is f a b.
+type call struct {
+	node       *typed.Node
+	callee     typed.Expr
+	args       []typed.Argument
+	attributes typed.CallAttributes
+}
+
+func flattenCall(e *typed.ApplyExpr) call {
+	c := call{&e.Node, e.Func, e.Args, e.Attributes}
+	for {
+		switch name := c.primitiveName(); name {
+		case "%apply":
+			c.callee, c.args = c.args[0].Value, c.args[1:]
+			continue
+		case "%revapply":
+			c.callee, c.args = c.args[1].Value, c.args[:1]
+			continue
+		}
+		inner, nested := c.callee.(*typed.ApplyExpr)
+		if !nested || slices.ContainsFunc(inner.Args, isOmitted) {
+			return c
+		}
+		c.callee, c.args = inner.Func, slices.Concat(inner.Args, c.args)
+		if c.attributes == (typed.CallAttributes{}) {
+			c.attributes = inner.Attributes
+		}
+	}
+}
+
+func isOmitted(arg typed.Argument) bool { return arg.Value == nil }
+
+// external returns the callee if it is an external that has all its arguments, and otherwise nil.
+func (c call) external() *typed.IdentExpr {
+	callee, ok := c.callee.(*typed.IdentExpr)
+	if !ok || callee.Value.Kind != types.PrimitiveValue {
+		return nil
+	}
+	if arity := callee.Value.Primitive.Arity; arity > len(c.args) || slices.ContainsFunc(c.args[:arity], isOmitted) {
+		return nil
+	}
+	return callee
+}
+
+// primitiveName returns the name of the callee if it is an external with exactly its arguments.
+func (c call) primitiveName() string {
+	if callee := c.external(); callee != nil && callee.Value.Primitive.Arity == len(c.args) && prims.IsInline(callee.Value.Primitive) {
+		return callee.Value.Primitive.Name
+	}
+	return ""
+}
+
+func hintsOf(attributes typed.CallAttributes) emit.Hints {
+	inlined := [...]ir.Flags{typed.Always: ir.FlagInlined, typed.Never: ir.FlagNeverInlined, typed.Hint: ir.FlagInlinedHint}
+	specialised := [...]ir.Flags{typed.Always: ir.FlagSpecialised, typed.Never: ir.FlagUnspecialised, typed.Hint: ir.FlagSpecialised}
+	hints := emit.Hints{Flags: inlined[attributes.Inlined] | specialised[attributes.Specialised], Unroll: attributes.Unrolled}
+	if hints.Unroll > 0 {
+		hints.Flags |= ir.FlagUnrolled
+	}
+	return hints
+}
+
+// apply lowers a call, which may leave the function not Live. The arguments come first, and then the callee.
+func (l *lowerer) apply(c call, isTail bool) ir.Var {
+	f := l.f
+	l.checkTailcall(c, isTail)
+	args := l.arguments(c.args)
+	var callee ir.Var
+	switch send, isSend := c.callee.(*typed.SendExpr); {
+	case c.external() != nil:
+		arity := c.external().Value.Primitive.Arity
+		if callee = l.applyExternal(c, args[:arity]); arity == len(args) || !f.Live() {
+			return callee
+		}
+		c.args, args = c.args[arity:], args[arity:]
+	case isSend && !slices.Contains(args, ir.NoVar):
+		return l.send(send, c.node, args)
+	default:
+		callee = l.value(c.callee)
+	}
+	f.Span = c.node.Span
+	if !slices.Contains(args, ir.NoVar) {
+		return f.ApplyHinted(hintsOf(c.attributes), callee, repr.Of(c.node).Kind(), args...)
+	}
+	pending := make([]pendingArgument, len(args))
+	for i, v := range args {
+		pending[i].optional = c.args[i].Label.Kind == ast.Optional
+		if v != ir.NoVar {
+			pending[i].value = f.Ref(v)
+		}
+	}
+	return l.applyAround(f.Ref(callee), pending)
+}
+
+// arguments evaluates args from right to left. An omitted one is NoVar.
+func (l *lowerer) arguments(args []typed.Argument) []ir.Var {
+	values := l.f.Reserve(len(args))
+	for i, arg := range slices.Backward(args) {
+		if arg.Value != nil {
+			values[i] = l.value(arg.Value)
+		}
+	}
+	return values
+}
+
+func (l *lowerer) checkTailcall(c call, isTail bool) {
+	switch expected := c.attributes.Tailcall; {
+	case expected == typed.Always && !isTail:
+		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "expected tailcall")
+	case expected == typed.Never && isTail:
+		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "expected non-tailcall")
+	}
+}
+
+// pendingArgument is an evaluated argument, or an omitted one if its value is zero.
+type pendingArgument struct {
+	value    emit.Ref
+	optional bool
+}
+
+// applyAround applies callee to the arguments before the first omitted one, and returns a function that takes that one.
+// Optional arguments alone do not start the application.
+func (l *lowerer) applyAround(callee emit.Ref, args []pendingArgument) ir.Var {
+	f := l.f
+	applyTo := func(args []pendingArgument) ir.Var {
+		values := make([]ir.Var, len(args))
+		for i, arg := range args {
+			values[i] = f.Use(arg.value)
+		}
+		return f.Apply(f.Use(callee), ir.Value, values...)
+	}
+	gap := slices.IndexFunc(args, func(arg pendingArgument) bool { return arg.value.IsZero() })
+	if gap < 0 {
+		return applyTo(args)
+	}
+	if slices.ContainsFunc(args[:gap], func(arg pendingArgument) bool { return !arg.optional }) {
+		callee, args, gap = f.Ref(applyTo(args[:gap])), args[gap:], 0
+	}
+	return l.closure("partial", func() {
+		l.f.Stub = true
+		args[gap].value = l.f.Ref(l.f.Param(ir.Value))
+		l.f.Return(l.applyAround(callee, args))
+	})
+}
+
+func (l *lowerer) applyExternal(c call, args []ir.Var) ir.Var {
+	callee := c.external()
+	l.mentionExternal(callee)
+	l.f.Span = c.node.Span
+	if len(args) == 0 {
+		l.f.Span = callee.Span
+	}
+	isConstant := func(arg typed.Argument) bool {
+		switch e := arg.Value.(type) {
+		case *typed.ConstructExpr:
+			return e.Constructor.Kind == types.ConstantTag
+		case *typed.VariantExpr:
+			return e.Arg == nil
+		}
+		return false
+	}
+	return l.expand(callee.Value.Primitive, repr.Of(&callee.Node), args, slices.ContainsFunc(c.args[:len(args)], isConstant))
+}
+
+func (l *lowerer) expand(external *types.Primitive, typ repr.Type, args []ir.Var, againstConstant bool) ir.Var {
+	return prims.Expand(external, &prims.Call{
+		Function: l.f, Args: args, Type: typ, Library: l, Unsafe: l.Unsafe, AgainstConstant: againstConstant,
+		ScopeNames: l.scopeNames,
+	})
+}
+
+// mentionExternal links the unit that declares a runtime primitive, whose initialiser may set it up.
+func (l *lowerer) mentionExternal(e *typed.IdentExpr) {
+	if e.Path.Kind == types.IdentPath || prims.IsInline(e.Value.Primitive) {
+		return
+	}
+	if head := e.Env.NormalizeValuePath(e.Path).Head(); head.Kind == types.GlobalIdent {
+		l.unit.Mention(ir.Symbol(head.Name))
+	}
+}
+
+// primitiveValue returns an external as an ordinary function, specialised to its type at use.
+func (l *lowerer) primitiveValue(external *types.Primitive, use *typed.Node) ir.Var {
+	typ := repr.Of(use)
+	l.f.Span = use.Span
+	if external.Arity == 0 {
+		return l.expand(external, typ, nil, false)
+	}
+	kinds, result := parameterKinds(typ, external.Arity)
+	group := l.f.NewGroup()
+	stub := group.Add(l.unit.Unique(l.f.Prefix, external.Name), l.f.Scope, use.Span)
+	stub.Stub = true
+	l.define(stub, kinds, result, func(args []ir.Var) { l.deliver(l.expand(external, typ, args, false), returning) })
+	return group.Close().Of(stub)
+}

@@ -1,0 +1,163 @@
+package emit
+
+import (
+	"caravan/compiler/ir"
+	"caravan/compiler/source"
+)
+
+// Function is a function under construction.
+type Function struct {
+	ir.Builder
+	Unit *Unit
+	// Prefix starts the names of what is defined here, and Scope numbers its sites.
+	Prefix ir.Symbol
+	Scope  *Scope
+	// Span is the source of the calls, allocations and raises that are emitted next.
+	Span source.Span
+
+	group    *Group
+	place    int // in the group
+	siteSpan source.Span
+	// opened is the block that Place made last, and openedBy the edges into it.
+	opened   *ir.Block
+	openedBy []edge
+	caught   map[ir.Var]bool
+}
+
+func (u *Unit) newFunction(name ir.Symbol, scope *Scope) *Function {
+	f := &Function{Builder: *ir.NewBuilder(ir.NewFunc(name)), Unit: u, Prefix: name, Scope: scope}
+	u.out.Funcs = append(u.out.Funcs, f.Func)
+	return f
+}
+
+// Finish completes a function whose blocks have all ended.
+func (f *Function) Finish(result ir.Kind) {
+	if f.Env != ir.NoVar {
+		f.Blocks[0].Params = append(f.Blocks[0].Params, f.Env)
+	}
+	f.Results = []ir.Kind{result}
+	f.Tidy()
+}
+
+// Locate gives the instructions that follow the site of Span.
+func (f *Function) Locate() {
+	switch {
+	case f.Span.IsZero():
+		f.At = nil
+	case f.At == nil || f.Span != f.siteSpan || f.At.Scope != f.Scope.name:
+		f.At, f.siteSpan = f.Unit.newSite(f.Scope, f.Span), f.Span
+	}
+}
+
+// Ref is a value as any function inside the one that defined it can reach it. The zero Ref is absent.
+type Ref struct {
+	owner  *Function
+	global *ir.Global
+	v      ir.Var
+}
+
+// Ref returns a reference to one of f's variables.
+func (f *Function) Ref(v ir.Var) Ref { return Ref{owner: f, v: v} }
+
+// Self returns a reference to f's own closure, for use inside its group.
+func (f *Function) Self() Ref { return f.Ref(f.Env) }
+
+// Through returns r as it is reached through a global that holds the same value, and so is never captured.
+func (r Ref) Through(global *ir.Global) Ref {
+	r.global = global
+	return r
+}
+
+// IsZero reports whether r is absent.
+func (r Ref) IsZero() bool { return r.owner == nil }
+
+// SetGlobal initialises a global and returns a reference to it.
+func (f *Function) SetGlobal(global *ir.Global, v ir.Var) Ref {
+	f.Emit(ir.Instr{Op: ir.OpSetGlobal, Sym: global.Name, Args: f.Operands(v)})
+	return f.Ref(v).Through(global)
+}
+
+// GetGlobal reads a global.
+func (f *Function) GetGlobal(name ir.Symbol, kind ir.Kind) ir.Var {
+	return f.Emit(ir.Instr{Op: ir.OpGetGlobal, Sym: name}, kind)
+}
+
+// Use returns the value of r, capturing it if it belongs to an enclosing function.
+func (f *Function) Use(r Ref) ir.Var {
+	info := r.owner.Vars[r.v]
+	switch {
+	case r.owner == f && (r.global == nil || r.v == f.Env):
+		return r.v
+	case info.Form != ir.Variable:
+		return f.Const(info)
+	case r.v == r.owner.Env && r.owner.group == f.group:
+		return f.OpImm(ir.OpSibling, int64(r.owner.place-f.place), ir.Value, f.Env)
+	case r.global != nil:
+		return f.GetGlobal(r.global.Name, info.Kind)
+	}
+	after := int32(len(f.group.members) - 1 - f.place)
+	return f.Emit(ir.Instr{Op: ir.OpCapture, Imm: f.group.slot(r), Aux: after, Args: f.Operands(f.Env)}, info.Kind)
+}
+
+// Group is a set of functions that share one closure.
+type Group struct {
+	parent   *Function
+	members  []*Function
+	names    []ir.Symbol
+	captured []Ref
+	slots    map[Ref]int64
+}
+
+// NewGroup starts a closure that f will make.
+func (f *Function) NewGroup() *Group { return &Group{parent: f} }
+
+// Add adds a function to the group. All must be added before any gets its body.
+func (g *Group) Add(name ir.Symbol, scope *Scope, span source.Span) *Function {
+	f := g.parent.Unit.newFunction(name, scope)
+	f.group, f.place, f.Env, f.Span = g, len(g.members), f.NewVar(ir.Value), span
+	f.Locate()
+	f.Site = f.At
+	g.members, g.names = append(g.members, f), append(g.names, name)
+	return f
+}
+
+func (g *Group) slot(r Ref) int64 {
+	slot, ok := g.slots[r]
+	if !ok {
+		if g.slots == nil {
+			g.slots = map[Ref]int64{}
+		}
+		slot = int64(len(g.captured))
+		g.slots[r], g.captured = slot, append(g.captured, r)
+	}
+	return slot
+}
+
+// Close makes the closure, once every member is finished.
+func (g *Group) Close() Closures {
+	f := g.parent
+	captured := make([]ir.Var, len(g.captured))
+	for i, r := range g.captured {
+		captured[i] = f.Use(r)
+	}
+	for _, member := range g.members {
+		member.Group = g.names
+	}
+	closure := ir.Instr{Op: ir.OpClosure, Sym: g.names[0], Args: captured, Site: g.members[0].Site}
+	return Closures(f.Emit(closure, make([]ir.Kind, len(g.members))...))
+}
+
+// Closures are the values of a group's members.
+type Closures ir.Var
+
+// Of returns the value of one member.
+func (c Closures) Of(member *Function) ir.Var { return ir.Var(c) + ir.Var(member.place) }
+
+// Closure makes a function on its own, named after the current definition. body adds the parameters and ends every block.
+func (f *Function) Closure(name string, body func(inner *Function)) ir.Var {
+	group := f.NewGroup()
+	inner := group.Add(f.Unit.Unique(f.Prefix, name), f.Scope, f.Span)
+	body(inner)
+	inner.Finish(ir.Value)
+	return group.Close().Of(inner)
+}

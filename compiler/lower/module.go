@@ -1,0 +1,271 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/lower/emit"
+	"caravan/compiler/typed"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/env"
+	"caravan/runtime/abi"
+)
+
+// module is a module, or any other component of one. It has a value, or known fields from which to build that, or both.
+type module struct {
+	value  emit.Ref
+	fields []module
+}
+
+// block returns m's value, building it if need be.
+func (l *lowerer) block(m module) ir.Var {
+	if !m.value.IsZero() {
+		return l.f.Use(m.value)
+	}
+	if len(m.fields) > abi.MaxYoungWords {
+		// Filling the block field by field keeps few values live at once.
+		block := l.f.NewLarge(0, len(m.fields))
+		for i, field := range m.fields {
+			l.f.SetField(block, i, l.block(field), ir.Value)
+		}
+		return block
+	}
+	fields := make([]ir.Var, len(m.fields))
+	for i, field := range m.fields {
+		fields[i] = l.block(field)
+	}
+	return l.f.Tuple(fields...)
+}
+
+// step runs the code of one item of a structure. At the unit's top level, that is a function of its own.
+func (l *lowerer) step(body func(at level)) {
+	if l.f != nil {
+		l.under(l.owner.symbol, func() { body(inStructure) })
+		return
+	}
+	l.unit.Item(func(f *emit.Function) {
+		l.within(f, func() { l.under(l.owner.symbol, func() { body(atTopLevel) }) })
+	})
+}
+
+// compute returns the module that code evaluates to.
+func (l *lowerer) compute(code func() ir.Var) (m module) {
+	l.step(func(at level) { m.value = l.keep("", code(), at) })
+	return m
+}
+
+// ownedBy runs body with another owner.
+func (l *lowerer) ownedBy(inner owner, body func()) {
+	outer := l.owner
+	l.owner = inner
+	body()
+	l.owner = outer
+}
+
+// locally runs body, which lowers modules that are inside an expression.
+func (l *lowerer) locally(body func()) { l.ownedBy(owner{symbol: l.f.Prefix}, body) }
+
+func (l *lowerer) structure(s *typed.Structure) module {
+	for _, item := range s.Items {
+		l.item(item)
+	}
+	m := module{fields: []module{}}
+	items := s.Signature.Items()
+	for i := range items {
+		if items[i].HasField() {
+			m.fields = append(m.fields, l.boundTo(items[i].Ident))
+		}
+	}
+	return m
+}
+
+func (l *lowerer) item(item typed.Item) {
+	switch item := item.(type) {
+	case *typed.EvalItem:
+		l.step(func(at level) { l.inBinding(nil, at, func() { l.effect(item.Expr) }) })
+	case *typed.LetItem:
+		l.step(func(at level) { l.let(item.Rec, item.Bindings, at) })
+	case *typed.ExtensionItem:
+		for _, constructor := range item.Constructors {
+			l.step(func(at level) { l.defineExtension(constructor, item.Env, at) })
+		}
+	case *typed.ModuleItem:
+		if !item.Absent {
+			l.bindModule(item.Ident, item.Module)
+		}
+	case *typed.RecModuleItem:
+		l.recursiveModules(item.Bindings)
+	case *typed.IncludeItem:
+		l.include(item)
+	case *typed.ClassItem:
+		l.step(func(at level) { l.classes(item, at) })
+	default:
+		panic(fmt.Sprintf("lower: unknown item %T", item))
+	}
+}
+
+func (l *lowerer) defineExtension(constructor *typed.ExtensionConstructor, in *env.Env, at level) {
+	f, id := l.f, constructor.Ident
+	if constructor.Rebind != nil {
+		l.bind(id, l.Extension(constructor.Rebind, in), at)
+		return
+	}
+	name := id.Name
+	if l.owner.path != "" {
+		name = l.owner.path + "." + name
+	}
+	l.inBinding(id, at, func() {
+		f.Span = constructor.Span
+		identity := f.External("caml_fresh_oo_id", 0, ir.Int, f.Int(0))
+		l.bind(id, f.Alloc(abi.ObjectTag, ir.FlagMutable, f.String(name), identity), at)
+	})
+}
+
+// inModule runs body with the owner's submodule id, which is nil for _, as the owner.
+func (l *lowerer) inModule(id *types.Ident, body func()) {
+	name, path := "_", ""
+	if id != nil {
+		if name = id.Name; l.owner.path != "" {
+			path = l.owner.path + "." + name
+		}
+	}
+	l.named(name, func() { l.ownedBy(owner{l.unit.Unique(l.owner.symbol, name), path}, body) })
+}
+
+func (l *lowerer) bindModule(id *types.Ident, e typed.ModuleExpr) {
+	l.inModule(id, func() {
+		if m := l.module(e); id != nil {
+			l.setModule(id, m)
+		}
+	})
+}
+
+// setModule binds id to m, whose block is built now so that it has one identity.
+func (l *lowerer) setModule(id *types.Ident, m module) {
+	if m.value.IsZero() {
+		m.value = l.compute(func() ir.Var { return l.block(m) }).value
+	}
+	l.values[id] = m.value
+	if m.fields != nil {
+		l.structures[id] = m.fields
+	} else {
+		delete(l.structures, id)
+	}
+}
+
+// unnamed runs body, which lowers a module that gives no prefix to the names of its exceptions.
+func (l *lowerer) unnamed(body func()) { l.ownedBy(owner{symbol: l.owner.symbol}, body) }
+
+func (l *lowerer) include(item *typed.IncludeItem) {
+	var m module
+	l.unnamed(func() { m = l.module(item.Module) })
+	var ids []*types.Ident
+	for i := range item.Bound {
+		if item.Bound[i].HasField() {
+			ids = append(ids, item.Bound[i].Ident)
+		}
+	}
+	if m.fields != nil {
+		for i, id := range ids {
+			l.setModule(id, m.fields[i])
+		}
+		return
+	}
+	l.step(func(at level) {
+		block := l.block(m)
+		for i, id := range ids {
+			l.bind(id, l.f.Field(block, i, ir.Value), at)
+		}
+	})
+}
+
+// module lowers a module expression, keeping the fields of a plain structure apart.
+func (l *lowerer) module(e typed.ModuleExpr) module {
+	switch e := e.(type) {
+	case *typed.StructModule:
+		return l.structure(e.Structure)
+	case *typed.ConstraintModule:
+		return l.coerceModule(e.Coercion, l.module(e.Module))
+	case *typed.IdentModule:
+		return l.moduleAt(e.Path, e.Env)
+	case *typed.FunctorModule:
+		return l.compute(func() ir.Var { return l.functor(e) })
+	case *typed.ApplyModule:
+		return l.compute(func() ir.Var { return l.applyFunctor(e) })
+	case *typed.UnpackModule:
+		return l.compute(func() ir.Var { return l.value(e.Expr) })
+	}
+	panic(fmt.Sprintf("lower: unknown module expression %T", e))
+}
+
+// moduleValue lowers a module expression in the current function.
+func (l *lowerer) moduleValue(e typed.ModuleExpr) ir.Var {
+	m := l.module(e)
+	l.f.Span = e.Base().Span
+	return l.block(m)
+}
+
+func (l *lowerer) moduleAt(path *types.Path, in *env.Env) module {
+	path = in.NormalizeModulePath(path)
+	if m, ok := l.known(path, moduleSpace, in); ok {
+		return m
+	}
+	return l.compute(func() ir.Var { return l.component(path, moduleSpace, in, ir.Value) })
+}
+
+func (l *lowerer) functor(e *typed.FunctorModule) ir.Var {
+	params, body, inner := []*types.Ident{e.Param}, e.Body, l.owner
+	for {
+		nested, ok := body.(*typed.FunctorModule)
+		if !ok {
+			break
+		}
+		params, body = append(params, nested.Param), nested.Body
+	}
+	for _, param := range params {
+		switch {
+		case inner.path == "":
+		case param == nil:
+			inner.path = ""
+		default:
+			inner.path += "(" + param.Name + ")"
+		}
+	}
+	l.f.Span = e.Span
+	return l.closure("functor", func() {
+		l.f.Functor = true
+		setAttributes(l.f, e.Attributes)
+		l.curry(nil, make([]ir.Kind, len(params)), func(args []ir.Var) {
+			for i, param := range params {
+				if param != nil {
+					l.bind(param, args[i], inExpression)
+				}
+			}
+			l.ownedBy(inner, func() { l.f.Return(l.moduleValue(body)) })
+		})
+	})
+}
+
+func (l *lowerer) applyFunctor(e *typed.ApplyModule) ir.Var {
+	var args []ir.Var
+	var functor ir.Var
+	attributes := e.Attributes
+	l.unnamed(func() {
+		callee := typed.ModuleExpr(e)
+		for application := e; application != nil; application, _ = callee.(*typed.ApplyModule) {
+			arg := l.f.Int(0)
+			if application.Arg != nil {
+				arg = l.block(l.coerceModule(application.Coercion, l.module(application.Arg)))
+			}
+			if attributes == (typed.CallAttributes{}) {
+				attributes = application.Attributes
+			}
+			args, callee = append(args, arg), application.Functor
+		}
+		functor = l.moduleValue(callee)
+	})
+	slices.Reverse(args)
+	l.f.Span = e.Span
+	return l.f.ApplyHinted(hintsOf(attributes), functor, ir.Value, args...)
+}

@@ -1,0 +1,179 @@
+package lower
+
+import (
+	"caravan/compiler/diag"
+	"caravan/compiler/ir"
+	"caravan/compiler/lower/emit"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/env"
+)
+
+// namespace tells apart the components of a module that may share a name.
+type namespace uint8
+
+const (
+	valueSpace namespace = iota
+	extensionSpace
+	moduleSpace
+	classSpace
+)
+
+type componentName struct {
+	space namespace
+	name  string
+}
+
+// layout gives the fields of a module that a path names.
+type layout struct {
+	fields  map[componentName]int
+	modules map[string]*layout
+	// signature is the module's, if its parent's shows it. Reading that saves the environment from copying it.
+	signature *types.Signature
+}
+
+// layoutRoot is a local module, or a unit.
+type layoutRoot struct {
+	local *types.Ident
+	unit  string
+}
+
+// layoutOf returns the layout of the module at a path that goes through no alias.
+func (l *lowerer) layoutOf(path *types.Path, in *env.Env) *layout {
+	var found *layout
+	if path.Kind == types.IdentPath {
+		root := layoutRoot{local: path.Ident}
+		if path.Ident.Kind == types.GlobalIdent {
+			root = layoutRoot{unit: path.Name}
+		}
+		if found = l.layouts[root]; found == nil {
+			found = &layout{}
+			l.layouts[root] = found
+		}
+	} else {
+		found = l.layoutOf(path.Parent, in).modules[path.Name]
+	}
+	if found != nil && found.signature == nil {
+		found.signature = signatureAt(path, in)
+	}
+	if found == nil || found.signature == nil {
+		diag.Failf(l.position(), "The module %s is needed here, but its interface cannot be found", path)
+	}
+	if found.fields == nil {
+		found.number()
+	}
+	return found
+}
+
+func signatureAt(path *types.Path, in *env.Env) (signature *types.Signature) {
+	if path.Kind == types.IdentPath && path.Ident.Kind == types.GlobalIdent {
+		if unit := in.FindUnit(path.Name); unit != nil {
+			signature = unit.Signature
+		}
+	} else if decl := in.FindModule(path); decl != nil {
+		signature, _ = in.ResolveModuleType(decl.Type).(*types.Signature)
+	}
+	return signature
+}
+
+func (y *layout) number() {
+	items := y.signature.Items()
+	y.fields, y.modules = make(map[componentName]int, len(items)), map[string]*layout{}
+	index := 0
+	for i := range items {
+		item := &items[i]
+		if !item.HasField() {
+			continue
+		}
+		y.fields[componentName{namespaceOf(item.Decl), item.Ident.Name}] = index
+		index++
+		if decl, isModule := item.Decl.(*types.ModuleDecl); isModule {
+			signature, _ := decl.Type.(*types.Signature)
+			y.modules[item.Ident.Name] = &layout{signature: signature}
+		}
+	}
+}
+
+func namespaceOf(decl types.Decl) namespace {
+	switch decl.(type) {
+	case *types.Extension:
+		return extensionSpace
+	case *types.ModuleDecl:
+		return moduleSpace
+	case *types.ClassDecl:
+		return classSpace
+	}
+	return valueSpace
+}
+
+func (l *lowerer) fieldIndex(path *types.Path, space namespace, in *env.Env) int {
+	index, ok := l.layoutOf(path.Parent, in).fields[componentName{space, path.Name}]
+	if !ok {
+		diag.Failf(l.position(), "%s is needed here, but is not defined", path)
+	}
+	return index
+}
+
+// known returns what a path stands for, if that takes no code to find out.
+func (l *lowerer) known(path *types.Path, space namespace, in *env.Env) (module, bool) {
+	if path.Kind == types.IdentPath {
+		if path.Ident.Kind != types.LocalIdent {
+			return module{}, false
+		}
+		return l.boundTo(path.Ident), true
+	}
+	if parent, _ := l.known(path.Parent, moduleSpace, in); parent.fields != nil {
+		return parent.fields[l.fieldIndex(path, space, in)], true
+	}
+	return module{}, false
+}
+
+func (l *lowerer) boundTo(id *types.Ident) module {
+	ref, bound := l.values[id]
+	if !bound {
+		panic("lower: " + id.Name + " is not bound")
+	}
+	return module{ref, l.structures[id]}
+}
+
+// component returns the value, of the given kind, at a path that goes through no alias.
+func (l *lowerer) component(path *types.Path, space namespace, in *env.Env, kind ir.Kind) ir.Var {
+	if static, ok := l.known(path, space, in); ok {
+		return l.block(static)
+	}
+	switch {
+	case path.Kind != types.IdentPath:
+		index := l.fieldIndex(path, space, in)
+		return l.f.Field(l.component(path.Parent, moduleSpace, in, ir.Value), index, kind)
+	case path.Ident.Kind == types.PredefIdent:
+		return l.f.Const(emit.ExceptionConst(path.Name))
+	}
+	if unit := in.FindUnit(path.Name); unit != nil && unit.Namespace {
+		return l.f.Tuple()
+	}
+	l.unit.Mention(ir.Symbol(path.Name))
+	return l.f.GetGlobal(ir.Symbol(path.Name), ir.Value)
+}
+
+// Extension implements matching.Host.
+func (l *lowerer) Extension(path *types.Path, in *env.Env) ir.Var {
+	path = in.NormalizeValuePath(path)
+	// Stdlib names the predefined exceptions again. Using them directly makes them constants.
+	if path.Kind == types.DotPath && isUnit(path.Parent, "Stdlib") && types.PredefinedIdent(path.Name) != nil {
+		return l.f.Const(emit.ExceptionConst(path.Name))
+	}
+	return l.component(path, extensionSpace, in, ir.Value)
+}
+
+func isUnit(path *types.Path, name string) bool {
+	return path.Kind == types.IdentPath && path.Ident.Kind == types.GlobalIdent && path.Name == name
+}
+
+// LibraryValue implements prims.Library.
+func (l *lowerer) LibraryValue(unit, name string) ir.Var {
+	return l.component(types.Global(unit).Path().Dot(name), valueSpace, l.globalEnv, ir.Value)
+}
+
+// callLibrary applies a function of one of the standard library's units.
+func (l *lowerer) callLibrary(unit, name string, result ir.Kind, args ...ir.Var) ir.Var {
+	return l.f.Apply(l.LibraryValue(unit, name), result, args...)
+}
