@@ -46,7 +46,7 @@ func (b *Builder) Emit(in Instr, results ...Kind) Var {
 	if in.Site == nil && (in.Op >= OpCall || in.Op.Allocates()) {
 		in.Site = b.At
 	}
-	b.append(in)
+	b.Append(in)
 	if b.Handler != nil && in.MayRaise() {
 		next, pad := b.NewBlock(), b.NewBlock()
 		b.exit(Catch, nil, next, pad)
@@ -57,8 +57,8 @@ func (b *Builder) Emit(in Instr, results ...Kind) Var {
 	return in.Dst
 }
 
-// append adds in to the block, in storage that the function's blocks share.
-func (b *Builder) append(in Instr) {
+// Append adds in to the block as it is, in storage that the function's blocks share.
+func (b *Builder) Append(in Instr) {
 	have := b.Block.Instrs
 	atEnd := len(have) == 0 || len(b.instrs) > 0 && &have[len(have)-1] == &b.instrs[len(b.instrs)-1]
 	if !atEnd && len(have) > 16 {

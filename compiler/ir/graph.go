@@ -1,6 +1,6 @@
 package ir
 
-// Tidy drops unreachable blocks and puts the rest in reverse postorder, first successors first.
+// Tidy drops unreachable blocks, giving them negative IDs, and puts the rest in reverse postorder, first successors first.
 func (f *Func) Tidy() {
 	if len(f.Blocks) == 1 {
 		return

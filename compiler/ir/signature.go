@@ -45,8 +45,11 @@ var signatures = [opCount]signature{
 
 func (op Op) String() string { return signatures[op].name }
 
-// IsValid reports whether op is an operation.
-func (op Op) IsValid() bool { return OpInvalid < op && op < opCount }
+// IsWellFormed reports whether the instruction has a known operation, and an immediate that means something to it.
+func (in *Instr) IsWellFormed() bool {
+	names := in.Op.immNames()
+	return OpInvalid < in.Op && in.Op < opCount && (names == nil || uint64(in.Imm) < uint64(len(names)))
+}
 
 var (
 	condNames = []string{"eq", "ne", "lt", "le", "gt", "ge", "below", "beloweq", "above", "aboveeq"}

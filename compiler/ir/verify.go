@@ -198,7 +198,7 @@ func (v *verifier) checkInstr(in *Instr, results []Var) {
 		return
 	}
 	sig := signatures[in.Op]
-	v.require(in.Op.IsValid() && v.fits(sig.args, in.Args) && v.fits(sig.results, results), "wrong operands or results")
+	v.require(in.IsWellFormed() && v.fits(sig.args, in.Args) && v.fits(sig.results, results), "wrong operands or results")
 	if v.err != nil {
 		return
 	}

@@ -1,0 +1,141 @@
+package passes
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
+	"caravan/runtime/abi"
+)
+
+// maxParts bounds how many variables one value is split into.
+const maxParts = 8
+
+// shape is a way to hold a boxed number, a block or a closure in variables instead of on the heap.
+type shape struct {
+	op    ir.Op     // OpBox, OpAlloc or OpClosure; OpInvalid for no shape
+	imm   int64     // the kind of box, or the tag
+	sym   ir.Symbol // the closure's function
+	parts int
+}
+
+// shapeOf returns the shape of a constant or a visible allocation.
+func shapeOf(w fold.World, v fold.Value) shape {
+	if v.Form == ir.Address {
+		data := w.Data(v.Sym)
+		if kind := fold.KindOf(w, v); kind.IsBoxed() {
+			return numberShape(kind)
+		} else if data != nil && data.Form == ir.BlockData && !data.Mutable && len(data.Fields) > 0 {
+			return shape{op: ir.OpAlloc, imm: int64(data.Tag), parts: len(data.Fields)}
+		} else if data != nil && len(data.Code) == 1 {
+			return shape{op: ir.OpClosure, sym: data.Code[0], parts: len(data.Fields)}
+		}
+	}
+	if def := v.Def; def != nil && def.Op.Allocates() && def.Results == 1 && def.Flags&(ir.FlagMutable|ir.FlagStatic) == 0 {
+		return shape{op: def.Op, imm: def.Imm, sym: def.Sym, parts: len(def.Args)}
+	}
+	return shape{}
+}
+
+func numberShape(kind ir.Kind) shape { return shape{op: ir.OpBox, imm: int64(kind), parts: 1} }
+
+func (s shape) partKind() ir.Kind {
+	switch {
+	case s.op == ir.OpBox:
+		return ir.Kind(s.imm).Unboxed()
+	case s.op == ir.OpAlloc && s.imm == abi.DoubleArrayTag:
+		return ir.Float
+	}
+	return ir.Value
+}
+
+// partRead returns the part of a value of this shape that in reads, or -1.
+func (s shape) partRead(f *ir.Func, in *ir.Instr) int {
+	switch {
+	case in == nil || in.Results != 1 || f.Kind(in.Dst).Erased() != s.partKind():
+	case s.op == ir.OpBox && in.Op == ir.OpUnbox && in.Imm == s.imm:
+		return 0
+	case s.op == ir.OpAlloc && in.Op == ir.OpField && in.Flags&ir.FlagMutable == 0, s.op == ir.OpClosure && in.Op == ir.OpCapture:
+		if uint64(in.Imm) < uint64(s.parts) {
+			return int(in.Imm)
+		}
+	}
+	return -1
+}
+
+// read appends a read of one part of v.
+func (s shape) read(b *ir.Builder, v ir.Var, part int, kind ir.Kind) ir.Var {
+	in := ir.Instr{Op: ir.OpField, Imm: int64(part), Args: b.Operands(v)}
+	switch s.op {
+	case ir.OpBox:
+		in.Op, in.Imm = ir.OpUnbox, s.imm
+	case ir.OpClosure:
+		in.Op, in.Sym = ir.OpCapture, s.sym
+	}
+	return b.Emit(in, kind)
+}
+
+// takeApart returns the parts of v, reading them unless its allocation is visible.
+func (s shape) takeApart(b *ir.Builder, v fold.Value) []ir.Var {
+	if v.DefinedBy(s.op) {
+		return slices.Clone(v.Def.Args)
+	}
+	parts := make([]ir.Var, s.parts)
+	for i := range parts {
+		if v.Kind == ir.Int {
+			parts[i] = filler(b.Func, s.partKind())
+		} else {
+			parts[i] = s.read(b, v.Var, i, s.partKind())
+		}
+	}
+	return parts
+}
+
+// rebuild appends the allocation of a value with the given parts.
+func (s shape) rebuild(b *ir.Builder, parts []ir.Var) ir.Var {
+	kind := ir.Value
+	if s.op == ir.OpBox {
+		kind = ir.Kind(s.imm)
+	}
+	return b.Emit(ir.Instr{Op: s.op, Imm: s.imm, Sym: s.sym, Args: b.Operands(parts...)}, kind)
+}
+
+// filler stands for a value that nothing reads.
+func filler(f *ir.Func, kind ir.Kind) ir.Var {
+	if kind.IsValue() {
+		return f.Int(0)
+	}
+	return f.Const(ir.VarInfo{Kind: kind, Form: ir.Number})
+}
+
+// A value that is one of several constructors is held as a discriminant and then the fields, padded to the widest.
+// The discriminant of an immediate is itself, and that of a block is negative.
+
+func discriminant(tag int64) int64 { return -1 - tag }
+
+// fitsVariant reports whether v, of shape s, can be held that way.
+func fitsVariant(v fold.Value, s shape) bool {
+	return v.Form == ir.Number && v.Bits >= 0 || s.op == ir.OpAlloc && s.imm < abi.ForcingTag
+}
+
+func takeVariantApart(b *ir.Builder, w fold.World, v fold.Value, width int) []ir.Var {
+	parts := []ir.Var{v.Var}
+	if v.Form != ir.Number {
+		s := shapeOf(w, v)
+		parts = append([]ir.Var{b.Int(discriminant(s.imm))}, s.takeApart(b, v)...)
+	}
+	for len(parts) <= width {
+		parts = append(parts, filler(b.Func, ir.Value))
+	}
+	return parts
+}
+
+// certainReads returns the instructions that run whenever b is entered. A read among them shows what its operand is.
+func certainReads(b *ir.Block) []ir.Instr {
+	for i := range b.Instrs {
+		if b.Instrs[i].MayRaise() {
+			return b.Instrs[:i]
+		}
+	}
+	return b.Instrs
+}

@@ -1,0 +1,230 @@
+package passes
+
+import (
+	"cmp"
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
+)
+
+// A path is copied only if it is this short.
+const (
+	maxThreadedInstrs = 8
+	maxThreadedBlocks = 8
+)
+
+// Thread sends a jump whose arguments decide the tests after it straight to their outcome, copying the few
+// instructions on the way. It also copies a join's call of its parameter to the edges that know the function.
+func Thread(f *ir.Func, context *Context) bool {
+	if !hasJoinParams(f) {
+		return false
+	}
+	splitAfterAppliedParams(f)
+	t := &threader{definitions: define(f, context), headers: make([]bool, len(f.Blocks))}
+	for _, b := range f.Blocks {
+		for _, succ := range b.Succs {
+			t.headers[succ.ID] = t.headers[succ.ID] || succ.ID <= b.ID
+		}
+	}
+	// Paths lead forwards, so none runs through a block that has already been extended.
+	for _, b := range f.Blocks {
+		if b.Exit == ir.Jump && len(b.Args) > 0 {
+			if path, target := t.trace(b); len(path) > 0 {
+				t.extend(b, path, target)
+			}
+		}
+	}
+	if len(t.copies) == 0 {
+		return false
+	}
+	t.repair()
+	Prune(f, context)
+	return true
+}
+
+// splitAfterAppliedParams ends a join at an early call of its parameter, so that the call can be copied alone.
+func splitAfterAppliedParams(f *ir.Func) {
+	count := len(f.Blocks)
+	for _, b := range f.Blocks[1:] {
+		early := b.Instrs[:min(len(b.Instrs), maxThreadedInstrs)]
+		at := slices.IndexFunc(early, func(in ir.Instr) bool {
+			return in.Op == ir.OpApply && slices.Contains(b.Params, in.Args[len(in.Args)-1])
+		})
+		if at < 0 || at == len(b.Instrs)-1 && (b.Exit == ir.Return || b.Exit == ir.Jump || b.Exit == ir.Catch) {
+			continue
+		}
+		rest := f.NewBlock()
+		rest.Instrs, rest.Exit, rest.Args, rest.Succs, rest.Cases, rest.Cold = b.Instrs[at+1:], b.Exit, b.Args, b.Succs, b.Cases, b.Cold
+		b.Instrs, b.Exit, b.Args, b.Succs, b.Cases = b.Instrs[:at+1:at+1], ir.Jump, nil, []*ir.Block{rest}, nil
+	}
+	if len(f.Blocks) > count {
+		f.Tidy()
+	}
+}
+
+type threader struct {
+	*definitions
+	headers []bool
+	known   []binding
+	path    []*ir.Block
+	copies  []copied
+}
+
+type binding struct {
+	v     ir.Var
+	value fold.Value
+}
+
+// copied says that original, defined in home, has the value of twin at the end of block.
+type copied struct {
+	original, twin ir.Var
+	home, block    *ir.Block
+}
+
+func (t *threader) value(v ir.Var) fold.Value {
+	for i := range t.known {
+		if t.known[i].v == v {
+			return t.known[i].value
+		}
+	}
+	return t.Describe(v)
+}
+
+// trace follows the jump from start for as long as that pays. It returns the blocks to copy and where to go after
+// them, which is nil if the last keeps its exit.
+func (t *threader) trace(start *ir.Block) (path []*ir.Block, target *ir.Block) {
+	t.known, t.path = t.known[:0], t.path[:0]
+	cost := 0
+	for b, args := start.Succs[0], start.Args; len(t.path) < maxThreadedBlocks && !t.headers[b.ID]; {
+		if b.Exit == ir.Catch || len(b.Instrs) > 3*maxThreadedInstrs || len(args) > 8*maxThreadedInstrs {
+			break
+		}
+		for i, p := range b.Params {
+			t.known = append(t.known, binding{p, t.value(args[i])})
+		}
+		t.path = append(t.path, b)
+		for i := range b.Instrs {
+			in := &b.Instrs[i]
+			if in.Op == ir.OpApply && in == b.Last() && b.Exit != ir.Branch && b.Exit != ir.Switch {
+				if callee := in.Args[len(in.Args)-1]; t.value(callee).IsKnown() && !t.Describe(callee).IsKnown() {
+					return t.path, nil
+				}
+			}
+			if !t.evaluate(in) {
+				cost++
+			}
+			if cost > maxThreadedInstrs || in.Op.IsCall() || in.Op == ir.OpSetGlobal || in.Flags&ir.FlagStatic != 0 {
+				return path, target
+			}
+		}
+		switch {
+		case b.Exit == ir.Jump:
+			b, args = b.Succs[0], b.Args
+		case (b.Exit == ir.Branch || b.Exit == ir.Switch) && t.value(b.Args[0]).Form == ir.Number:
+			b, args = fold.Target(b, t.value(b.Args[0]).Bits), nil
+			path, target = t.path, b
+		default:
+			return path, target
+		}
+	}
+	return path, target
+}
+
+func (t *threader) evaluate(in *ir.Instr) bool {
+	if in.Results != 1 || len(in.Args) == 0 || len(in.Args) > 2 {
+		return false
+	}
+	value, ok := fold.Evaluate(t, in, t.f.Kind(in.Dst), t.value(in.Args[0]), t.value(in.Args[len(in.Args)-1]))
+	if ok {
+		t.known = append(t.known, binding{in.Dst, value})
+	}
+	return ok
+}
+
+// extend appends copies of the blocks of path to start.
+func (t *threader) extend(start *ir.Block, path []*ir.Block, target *ir.Block) {
+	first := len(t.copies)
+	rename := func(vars []ir.Var) []ir.Var {
+		vars = slices.Clone(vars)
+		for i, v := range vars {
+			if at := slices.IndexFunc(t.copies[first:], func(c copied) bool { return c.original == v }); at >= 0 {
+				vars[i] = t.copies[first+at].twin
+			}
+		}
+		return vars
+	}
+	start.Instrs = slices.Clip(start.Instrs)
+	for _, b := range path {
+		for i, p := range b.Params {
+			t.copies = append(t.copies, copied{p, start.Args[i], b, start})
+		}
+		for _, in := range b.Instrs {
+			in.Args = rename(in.Args)
+			original, twin := in.Dst, ir.Var(len(t.f.Vars))
+			for i := range ir.Var(in.Results) {
+				t.copies = append(t.copies, copied{original + i, t.f.NewVar(t.f.Kind(original + i)), b, start})
+				in.Dst = twin
+			}
+			start.Instrs = append(start.Instrs, in)
+		}
+		start.Exit, start.Args, start.Succs = b.Exit, rename(b.Args), slices.Clone(b.Succs)
+	}
+	if target != nil {
+		start.Exit, start.Args, start.Succs = ir.Jump, nil, []*ir.Block{target}
+	}
+}
+
+// repair makes each use of a copied variable see whichever definition reaches it.
+func (t *threader) repair() {
+	f := t.f
+	// A twin can itself be a copied variable, but an earlier one, so the variables are taken in program order.
+	slices.SortStableFunc(t.copies, func(a, b copied) int {
+		return cmp.Or(cmp.Compare(a.home.ID, b.home.ID), cmp.Compare(a.original, b.original))
+	})
+	m := newMerger(f)
+	type uses struct {
+		home   *ir.Block
+		blocks []*ir.Block
+		twins  []*copied
+	}
+	users := make([]*uses, len(f.Vars))
+	for _, c := range t.copies {
+		users[c.original] = &uses{home: c.home}
+	}
+	for _, b := range f.Blocks {
+		for _, v := range b.Operands() {
+			if u := users[*v]; u != nil && u.home != b && (len(u.blocks) == 0 || u.blocks[len(u.blocks)-1] != b) {
+				u.blocks = append(u.blocks, b)
+			}
+		}
+	}
+	for i := range t.copies {
+		if c := &t.copies[i]; users[c.twin] != nil && users[c.twin].home != c.block && c.block.ID >= 0 {
+			users[c.twin].twins = append(users[c.twin].twins, c)
+		}
+	}
+	for rest := t.copies; len(rest) > 0; {
+		original := rest[0].original
+		u := users[original]
+		if m.begin(f.Kind(original)); u.home.ID >= 0 {
+			m.assign(u.home, original)
+		}
+		for ; len(rest) > 0 && rest[0].original == original; rest = rest[1:] {
+			if rest[0].block.ID >= 0 {
+				m.assign(rest[0].block, rest[0].twin)
+			}
+		}
+		for _, c := range u.twins {
+			c.twin = m.entering(c.block)
+		}
+		for _, b := range u.blocks {
+			value := m.entering(b)
+			for _, v := range b.Operands() {
+				if *v == original {
+					*v = value
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,358 @@
+package passes
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
+	"caravan/compiler/opt/policy"
+)
+
+// web is a set of block parameters that pass values to one another, and so must be held in the same way.
+type web struct {
+	params  []*webParam
+	sources []source
+	shape   shape
+	// variant says that the values differ in shape; shape then has as many parts as the widest.
+	variant bool
+	chosen  bool
+}
+
+type webParam struct {
+	v     ir.Var
+	block *ir.Block
+	web   *web
+	uses  []access // the exit's has no instruction
+	parts []ir.Var
+}
+
+// source is a value that enters a web.
+type source struct {
+	fold.Value
+	from *ir.Block
+	to   *webParam
+}
+
+type unboxer struct {
+	*definitions
+	graph  *ir.Graph
+	params []*webParam // by variable
+	// kept counts the uses of each variable that do more than look inside it.
+	kept []int32
+	home []*ir.Block // where each instruction's result is defined
+}
+
+// Unbox replaces block parameters that get freshly boxed numbers, blocks or closures with their contents.
+func Unbox(f *ir.Func, context *Context) bool {
+	if !hasJoinParams(f) {
+		return false
+	}
+	u := &unboxer{definitions: define(f, context)}
+	if !slices.ContainsFunc(f.Blocks, u.passesFresh) {
+		return false
+	}
+	u.graph = ir.NewGraph(f)
+	found := false
+	for _, w := range u.findWebs() {
+		w.chosen = u.findShape(w) && u.isSafe(w)
+		found = found || w.chosen
+	}
+	if found {
+		u.rewrite()
+		Prune(f, context)
+	}
+	return found
+}
+
+func (u *unboxer) passesFresh(b *ir.Block) bool {
+	return b.Exit == ir.Jump && slices.ContainsFunc(b.Args, func(v ir.Var) bool {
+		return u.instrs[v] != nil && u.instrs[v].Op.Allocates()
+	})
+}
+
+func (u *unboxer) findWebs() (webs []*web) {
+	f := u.f
+	u.params, u.kept = make([]*webParam, len(f.Vars)), make([]int32, len(f.Vars))
+	for _, b := range f.Blocks[1:] {
+		for _, v := range b.Params {
+			if f.Kind(v).MayPoint() {
+				p := &webParam{v: v, block: b}
+				p.web = &web{params: []*webParam{p}}
+				u.params[v] = p
+				webs = append(webs, p.web)
+			}
+		}
+	}
+	u.home = make([]*ir.Block, len(f.Vars))
+	for b, in := range f.Instrs() {
+		u.home[in.Dst] = b
+	}
+	for _, b := range f.Blocks {
+		for in, v := range b.Operands() {
+			if !onlyInspects(in) {
+				u.kept[*v]++
+			}
+			if p := u.params[*v]; p != nil && (in != nil || b.Exit != ir.Jump) {
+				p.uses = append(p.uses, access{b, in})
+			}
+		}
+		if b.Exit != ir.Jump {
+			continue
+		}
+		for i, arg := range b.Args {
+			switch from, to := u.params[arg], u.params[b.Succs[0].Params[i]]; {
+			case from != nil && to != nil:
+				unite(from.web, to.web)
+			case from != nil:
+				from.uses = append(from.uses, access{b, nil})
+			case to != nil:
+				to.web.sources = append(to.web.sources, source{u.Describe(arg), b, to})
+			}
+		}
+	}
+	return slices.DeleteFunc(webs, func(w *web) bool { return len(w.params) == 0 })
+}
+
+func onlyInspects(in *ir.Instr) bool {
+	return in != nil && slices.Contains([]ir.Op{ir.OpField, ir.OpCapture, ir.OpUnbox, ir.OpIsInt, ir.OpBlockTag}, in.Op)
+}
+
+func unite(a, b *web) {
+	if a == b {
+		return
+	}
+	if len(a.params) < len(b.params) {
+		a, b = b, a
+	}
+	for _, p := range b.params {
+		p.web = a
+	}
+	a.params, a.sources, b.params = append(a.params, b.params...), append(a.sources, b.sources...), nil
+}
+
+func (u *unboxer) isFresh(s source) bool {
+	return s.Def != nil && shapeOf(u, s.Value).op != ir.OpInvalid
+}
+
+func (u *unboxer) findShape(w *web) bool {
+	first := slices.IndexFunc(w.sources, u.isFresh)
+	if first < 0 {
+		return false
+	}
+	w.shape = shapeOf(u, w.sources[first].Value)
+	for _, s := range w.sources {
+		other := shapeOf(u, s.Value)
+		switch {
+		case other == w.shape, other.op == ir.OpInvalid && s.Kind != ir.Int && !s.IsKnown():
+		case w.shape.op == ir.OpAlloc && fitsVariant(s.Value, other):
+			w.variant, w.shape.parts = true, max(w.shape.parts, other.parts)
+		case s.Form != ir.Number:
+			return false
+		}
+	}
+	if w.variant && slices.ContainsFunc(w.sources, func(s source) bool { return !fitsVariant(s.Value, shapeOf(u, s.Value)) }) {
+		return false
+	}
+	if w.shape.op == ir.OpBox {
+		return u.context.Does(policy.Unbox)
+	}
+	return u.context.Does(policy.Unpack) && w.shape.parts <= maxParts
+}
+
+// answers reports whether a use of one of w's parameters can do without the value itself.
+func (u *unboxer) answers(w *web, use access) bool {
+	in := use.instr
+	switch {
+	case in == nil:
+		return w.variant && (use.block.Exit == ir.Branch || use.block.Exit == ir.Switch)
+	case in.Op == ir.OpCompare:
+		other := u.f.Vars[in.Args[1]]
+		return w.variant && ir.Cond(in.Imm) <= ir.Ne && other.Form == ir.Number && other.Bits >= 0
+	case in.Op == ir.OpIsInt, in.Op == ir.OpBlockTag:
+		return w.variant || w.shape.op == ir.OpAlloc && !slices.ContainsFunc(w.sources, func(s source) bool { return s.Kind == ir.Int })
+	}
+	return w.shape.partRead(u.f, in) >= 0
+}
+
+// isSafe reports whether every source can be taken apart, and every escaping value rebuilt at no loss.
+func (u *unboxer) isSafe(w *web) bool {
+	existing, shared, immediate := false, false, false
+	for _, s := range w.sources {
+		switch {
+		case u.isFresh(s):
+			shared = shared || u.kept[s.Var] > 1 || u.repeats(s.from, u.home[s.Var])
+		case s.Kind == ir.Int:
+			immediate = true
+		case s.IsKnown():
+			shared = true
+		case !u.hasShape(s, w.shape):
+			return false
+		default:
+			existing = true
+		}
+	}
+	var escapes []access
+	inspected, loops := false, false
+	for _, p := range w.params {
+		loops = loops || u.graph.IsHeader(p.block.ID)
+		for _, use := range p.uses {
+			switch {
+			case u.answers(w, use):
+				inspected = true
+			case w.variant || immediate || u.repeats(use.block, p.block) || use.instr == nil && use.block.Exit == ir.Jump:
+				return false
+			default:
+				escapes = append(escapes, use)
+			}
+		}
+	}
+	if len(escapes) == 0 {
+		return true
+	}
+	if w.shape.op != ir.OpBox {
+		return (inspected || loops) && !existing && !shared && u.escapesOnce(w, escapes)
+	}
+	if existing {
+		// The old box could have served, so a new one must pay for itself, and must not be compared with the old.
+		return loops && !slices.ContainsFunc(escapes, func(use access) bool {
+			return isIdentityTest(use.instr) || u.isInWebLoop(w, use.block) && !use.block.Cold
+		})
+	}
+	return inspected || loops || !shared
+}
+
+// repeats reports whether b can run more than once for each run of earlier.
+func (u *unboxer) repeats(b, earlier *ir.Block) bool {
+	loop := u.graph.Loop[b.ID]
+	return loop != ir.NoLoop && !u.graph.InLoop(earlier.ID, loop)
+}
+
+func (u *unboxer) isInWebLoop(w *web, b *ir.Block) bool {
+	return slices.ContainsFunc(w.params, func(p *webParam) bool {
+		return u.graph.IsHeader(p.block.ID) && u.graph.InLoop(b.ID, p.block.ID)
+	})
+}
+
+// escapesOnce reports whether no value of w would be rebuilt twice, which would give it two identities.
+func (u *unboxer) escapesOnce(w *web, escapes []access) bool {
+	if !slices.ContainsFunc(escapes, func(use access) bool { return use.instr != nil || len(use.block.Args) > 1 }) {
+		return true
+	}
+	return len(escapes) == 1 && !u.isInWebLoop(w, escapes[0].block)
+}
+
+func isIdentityTest(in *ir.Instr) bool {
+	return in != nil && (in.Op == ir.OpCompare || in.Op == ir.OpOpaque || in.Op.IsCall() && in.Flags&ir.FlagPure == 0)
+}
+
+// hasShape reports whether a value that was not made here is sure to have shape s.
+func (u *unboxer) hasShape(from source, s shape) bool {
+	if s.op == ir.OpBox && (from.Kind == ir.Kind(s.imm) || u.f.Kind(from.to.v) == ir.Kind(s.imm)) {
+		return true
+	}
+	if s.op == ir.OpClosure {
+		return from.Var == u.f.Env && u.f.Name == s.sym
+	}
+	for _, read := range certainReads(from.to.block) {
+		if s.partRead(u.f, &read) == s.parts-1 && read.Args[0] == from.to.v {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *unboxer) split(v ir.Var) *webParam {
+	if int(v) < len(u.params) && u.params[v] != nil && u.params[v].web.chosen {
+		return u.params[v]
+	}
+	return nil
+}
+
+func (u *unboxer) rewrite() {
+	f := u.f
+	oldParams := make([][]ir.Var, len(f.Blocks))
+	for _, b := range f.Blocks[1:] {
+		oldParams[b.ID], b.Params = b.Params, nil
+		for _, v := range oldParams[b.ID] {
+			p := u.split(v)
+			if p == nil {
+				b.Params = append(b.Params, v)
+				continue
+			}
+			if p.web.variant {
+				p.parts = append(p.parts, f.NewVar(ir.Int))
+			}
+			for range p.web.shape.parts {
+				p.parts = append(p.parts, f.NewVar(p.web.shape.partKind()))
+			}
+			b.Params = append(b.Params, p.parts...)
+		}
+	}
+	replaced := make(substitution, len(u.params))
+	builder := &ir.Builder{Func: f}
+	for _, b := range f.Blocks {
+		instrs := b.Instrs
+		builder.Block, b.Instrs = b, nil
+		for i := range instrs {
+			// Operands change in place, so that a source's definition shows its rebuilt fields.
+			if in := &instrs[i]; !u.rewriteUses(builder, access{b, in}, in.Args, replaced) {
+				builder.Append(*in)
+			}
+		}
+		if b.Exit == ir.Jump {
+			b.Args = u.rewriteJump(builder, b.Args, oldParams[b.Succs[0].ID])
+		} else {
+			u.rewriteUses(builder, access{b, nil}, b.Args, replaced)
+		}
+	}
+	replaced.apply(f)
+}
+
+// rewriteUses changes the operands of one instruction or exit, and reports whether the instruction is now needless.
+func (u *unboxer) rewriteUses(b *ir.Builder, use access, args []ir.Var, replaced substitution) bool {
+	for i, v := range args {
+		p := u.split(v)
+		switch in := use.instr; {
+		case p == nil:
+		case !u.answers(p.web, use):
+			args[i] = p.web.shape.rebuild(b, p.parts)
+		case in == nil || in.Op == ir.OpCompare:
+			args[i] = p.parts[0]
+		default:
+			replaced[in.Dst] = answer(b, p, in)
+			return true
+		}
+	}
+	return false
+}
+
+func answer(b *ir.Builder, p *webParam, in *ir.Instr) ir.Var {
+	w := p.web
+	switch {
+	case in.Op == ir.OpIsInt && w.variant:
+		return b.Compare(ir.Ge, p.parts[0], b.Int(0))
+	case in.Op == ir.OpIsInt:
+		return b.Int(0)
+	case in.Op == ir.OpBlockTag && w.variant:
+		return b.Op(ir.OpSub, ir.Int, b.Int(-1), p.parts[0])
+	case in.Op == ir.OpBlockTag:
+		return b.Int(w.shape.imm)
+	}
+	return p.parts[len(p.parts)-w.shape.parts+w.shape.partRead(b.Func, in)]
+}
+
+func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.Var) {
+	for i, arg := range args {
+		switch from, to := u.split(arg), u.split(params[i]); {
+		case to == nil:
+			split = append(split, arg)
+		case from != nil:
+			split = append(split, from.parts...)
+		case to.web.variant:
+			split = append(split, takeVariantApart(b, u, u.Describe(arg), to.web.shape.parts)...)
+		default:
+			split = append(split, to.web.shape.takeApart(b, u.Describe(arg))...)
+		}
+	}
+	return split
+}

@@ -1,0 +1,199 @@
+package simplify
+
+import (
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/policy"
+	"caravan/compiler/opt/summary"
+)
+
+// callSite is a call being copied. Its instruction already has the built function's operands.
+type callSite struct {
+	instr   ir.Instr
+	results []ir.VarInfo
+	// isTail says that the body being copied returns the results.
+	isTail bool
+	use    use
+}
+
+var oneValue = []ir.VarInfo{{}}
+
+// call copies a call and returns its results. It leaves no block to build if the call has taken over the return.
+func (s *simplifier) call(site *callSite) []ir.Var {
+	u, in := s.unit, &site.instr
+	switch in.Op {
+	case ir.OpExternal:
+		return s.external(site)
+	case ir.OpApply:
+		return s.apply(site)
+	}
+	fn := u.Function(in.Sym)
+	if fn != nil && fn.Group != nil && fn.HasEnv {
+		// The closure may since have been specialised.
+		if better := s.functionOf(in.Args[fn.Arity]); better != nil && better.Arity == fn.Arity {
+			return s.callClosure(site, better)
+		}
+	}
+	return s.callFunction(site, fn, ir.NoVar)
+}
+
+func (s *simplifier) apply(site *callSite) []ir.Var {
+	u, in := s.unit, &site.instr
+	given := len(in.Args) - 1
+	closure := in.Args[given]
+	fn := s.functionOf(closure)
+	switch {
+	case fn == nil || !u.Does(policy.DirectCalls):
+		s.decide(site, nil, Decision{Reason: UnknownCallee})
+	case given == fn.Arity:
+		return s.callClosure(site, fn)
+	case given > fn.Arity:
+		first := callSite{instr: *in, results: oneValue, use: used | applied}
+		first.instr.Args = s.Operands(in.Args[:fn.Arity+1]...)
+		first.instr.Args[fn.Arity] = closure
+		results := s.callClosure(&first, fn)
+		if s.Block == nil {
+			return nil
+		}
+		in.Flags, in.Args = 0, s.Operands(in.Args[fn.Arity:]...)
+		in.Args[len(in.Args)-1] = results[0]
+		return s.apply(site)
+	case u.Does(policy.PartialApplication) && !u.Settled:
+		s.decide(site, fn, Decision{Reason: PartiallyApplied})
+		return s.Operands(s.partial(site, fn))
+	}
+	return s.emitCall(site, nil)
+}
+
+// callClosure calls fn directly. The last operand is its closure.
+func (s *simplifier) callClosure(site *callSite, fn *Function) []ir.Var {
+	in := &site.instr
+	closure := in.Args[fn.Arity]
+	if in.Op, in.Sym = ir.OpCall, fn.Name; !fn.HasEnv {
+		in.Args = in.Args[:fn.Arity]
+	}
+	return s.callFunction(site, fn, closure)
+}
+
+func (s *simplifier) callFunction(site *callSite, fn *Function, closure ir.Var) []ir.Var {
+	u := s.unit
+	switch {
+	case fn == nil:
+		s.decide(site, nil, Decision{Reason: NoBody})
+		return s.emitCall(site, nil)
+	case u.Settled:
+		if fn.Wrapper == nil || len(fn.Wrapper.Params()) != len(site.instr.Args) {
+			return s.emitCall(site, fn)
+		}
+		return s.inline(site, &frame{fn: fn, usage: fn.usageOf(fn.Wrapper)}, ir.NoVar)
+	}
+	fr, decision := s.consider(site, fn)
+	if fr != nil {
+		s.decide(site, fn, decision)
+		return s.inline(site, fr, closure)
+	}
+	if special := s.specialiseCall(site, fn); special != nil {
+		decision.Specialised = true
+		s.decide(site, fn, decision)
+		u.Realise(special)
+		site.instr.Sym, site.instr.Flags = special.Name, site.instr.Flags&^ir.FlagSpecialised
+		return s.emitCall(site, special)
+	}
+	s.decide(site, fn, decision)
+	return s.emitCall(site, fn)
+}
+
+// emitCall appends a call, of fn if that is not nil.
+func (s *simplifier) emitCall(site *callSite, fn *Function) []ir.Var {
+	var kinds [ir.MaxResults]ir.Kind
+	for i, result := range site.results {
+		kinds[i] = result.Kind
+	}
+	first := s.emit(site.instr, kinds[:len(site.results)]...)
+	var results [ir.MaxResults]ir.Var
+	for i := range site.results {
+		results[i] = first + ir.Var(i)
+	}
+	if fn != nil && fn.state == finished && len(site.results) == 1 {
+		if fn.NeverReturns {
+			s.Unreachable()
+			return nil
+		}
+		// A tail call must go on returning the callee's own result.
+		if s.learn(first, summary.Fact{VarInfo: ir.VarInfo{Kind: fn.Result.Kind}}); !site.isTail {
+			results[0] = s.learn(first, fn.Result)
+		}
+	}
+	return s.Operands(results[:len(site.results)]...)
+}
+
+// inline copies the body of a new frame in place of a call.
+func (s *simplifier) inline(site *callSite, fr *frame, closure ir.Var) []ir.Var {
+	args := site.instr.Args
+	if len(args) < len(fr.body.Params()) {
+		// The source of a function whose closure is static still takes it.
+		if closure == ir.NoVar {
+			closure = s.Const(fr.fn.instance.closureOf(fr.fn))
+		}
+		args = append(args[:len(args):len(args)], closure)
+	}
+	var result label
+	fr.result, fr.handler, fr.resultUse, fr.caller = &result, s.handler, site.use, site.instr.Site
+	fr.depth, fr.inherited = s.frame.depth+1, s.traits&(insideLoop|rarelyRun)
+	if site.isTail {
+		fr.result = s.frame.result
+	}
+	s.walk(fr, args)
+	return s.arrive(&result, func(i int) ir.Kind { return site.results[i].Kind }, false)
+}
+
+// specialiseCall returns a copy of fn that knows the functions and kinds that this call gives it, or nil.
+func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
+	u, flags := s.unit, site.instr.Flags
+	forced := flags&ir.FlagSpecialised != 0 || fn.Specialise == ir.Always
+	source := fn
+	if fn.Params != nil {
+		source = fn.source
+	}
+	if !u.Does(policy.SpecialiseCalls) || source.state != finished || source.Body == nil || u.budget <= 0 ||
+		flags&ir.FlagUnspecialised != 0 || fn.Specialise == ir.Never ||
+		!forced && (source.Size > u.MaxSpecialised || s.traits&rarelyRun != 0 && !s.isSpecialisationOf(source)) {
+		return nil
+	}
+	var params []summary.Fact
+	generation := 0
+	for i, use := range source.Uses {
+		if use == 0 && !forced {
+			continue
+		}
+		fact := s.fact(site.instr.Args[i])
+		from, isCode := u.holdsCode(fact, 0)
+		isOwnClosure := i == source.Arity && u.appliedFunction(fact) == source
+		switch kind := s.kindOf(site.instr.Args[i]); {
+		case isCode && from < maxGeneration && !isOwnClosure && (use&summary.Called != 0):
+			generation = max(generation, from+1)
+		case use&summary.Compared != 0 && u.Does(policy.Comparisons) && (kind == ir.Int || kind == ir.BoxedFloat):
+			fact = summary.Fact{VarInfo: ir.VarInfo{Kind: kind}}
+		default:
+			continue
+		}
+		if params == nil {
+			params = make([]summary.Fact, len(source.Uses))
+			copy(params, fn.Params)
+		}
+		params[i] = fact
+	}
+	if params == nil || !s.runsOnce() && s.owner.Generation >= maxGeneration && !s.isSpecialisationOf(source) {
+		return nil
+	}
+	name := u.derivedName(source.Name, factsKey(source.Name, params, "call"))
+	if def := u.symbols[name]; def != nil {
+		return def.Function
+	}
+	special := u.derive(source, name)
+	special.Group, special.Params, special.Generation = nil, params, max(generation, s.owner.Generation+1)
+	return special
+}
+
+func (s *simplifier) isSpecialisationOf(source *Function) bool {
+	return s.owner.Params != nil && s.owner.source == source
+}

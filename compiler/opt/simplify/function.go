@@ -1,0 +1,216 @@
+package simplify
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/policy"
+	"caravan/compiler/opt/summary"
+)
+
+type state uint8
+
+const (
+	lowered   state = iota // Body is as lowering left it; closures are made of instances of it
+	pending                // it will be made from source when it is first needed
+	improving              // it is being simplified, so its callers learn nothing from its body
+	finished
+)
+
+// Function is a function of this unit or another, with what is known of it so far.
+type Function struct {
+	summary.Function
+	// Params is what an argument specialisation may assume of its parameters.
+	Params []summary.Fact
+	// Item says that the function is a top-level item, which runs once.
+	Item bool
+	// Round counts the times that it has been simplified.
+	Round int
+
+	state    state
+	source   *Function
+	instance *instance
+	usage    *usage
+	// single says that its closure is used in one place only, so that inlining it there copies nothing.
+	single bool
+	// work is what inlining into it may still cost.
+	work int
+	// statics counts the data that an item has made, and staticBase starts their names.
+	statics    int
+	staticBase ir.Symbol
+}
+
+// Origin names the lowered group that fn was made from, or is empty if that is of another unit. Functions of one origin
+// may share a closure layout, so that the code of one can run on the closure of another that assumes more.
+func (fn *Function) Origin() ir.Symbol {
+	for fn.source != nil {
+		fn = fn.source
+	}
+	if fn.state != lowered || fn.Group == nil {
+		return ""
+	}
+	return fn.Group[0]
+}
+
+// IsRealised reports whether fn has been simplified.
+func (fn *Function) IsRealised() bool { return fn.state == finished }
+
+func newLowered(f *ir.Func) *Function {
+	return &Function{Function: summary.Function{Name: f.Name, Group: f.Group, Arity: f.Arity(), HasEnv: f.Env != ir.NoVar,
+		Inline: f.Inline, Specialise: f.Specialise, Functor: f.Functor, Stub: f.Stub, Body: f, Size: size(f)}}
+}
+
+// derive returns a pending copy of source.
+func (u *Unit) derive(source *Function, name ir.Symbol) *Function {
+	fn := &Function{Function: source.Function, state: pending, source: source}
+	fn.Name, fn.Body, fn.Wrapper = name, nil, nil
+	u.symbols[name] = &Definition{Function: fn}
+	return fn
+}
+
+// baseWork lets a small function inline a few larger ones.
+const baseWork = 1500
+
+// Realise simplifies fn if that has not begun.
+func (u *Unit) Realise(fn *Function) {
+	if group := fn.instance; fn.state == pending && group != nil && !group.started {
+		// Always starting a group from its first member makes the result the same whoever asks first.
+		group.started = true
+		for _, member := range group.members {
+			u.Realise(member)
+		}
+	}
+	if fn.state != pending {
+		return
+	}
+	if fn.Name != fn.source.Name {
+		u.budget -= fn.source.Size
+	}
+	fn.state, fn.work = improving, baseWork+u.Growth*fn.source.Size
+	u.Improve(fn)
+	u.describe(fn)
+	fn.state = finished
+}
+
+// describe works out what callers can know of the simplified fn.
+func (u *Unit) describe(fn *Function) {
+	f := fn.Body
+	fn.Size, fn.usage, fn.NeverReturns, fn.Recursive = size(f), nil, true, false
+	var result summary.Fact
+	for _, b := range f.Blocks {
+		if b.Exit != ir.Return {
+			continue
+		}
+		info := f.Vars[b.Args[0]]
+		if !fn.NeverReturns && info != result.VarInfo {
+			info = ir.VarInfo{Kind: info.Kind.Join(result.Kind)}
+		}
+		result.VarInfo, fn.NeverReturns = info, false
+	}
+	if fn.Inline == ir.Never {
+		// People use the attribute to keep a body to itself, so an edit to it must not reach callers.
+		result.VarInfo = ir.VarInfo{Kind: result.Kind}
+	}
+	if fn.Result = result; !u.Does(policy.Results) {
+		fn.Result, fn.NeverReturns = summary.Fact{}, false
+	}
+	for _, in := range f.Instrs() {
+		fn.Recursive = fn.Recursive || in.Op == ir.OpCall && in.Sym == fn.Name
+	}
+	if u.Does(policy.SpecialiseCalls) && !fn.Item {
+		fn.Uses = u.findUses(fn)
+	}
+}
+
+// isPolymorphic reports whether a primitive gains from knowing its arguments' kinds.
+func isPolymorphic(primitive ir.Symbol) bool {
+	_, compares := comparisons[primitive]
+	return compares || primitive == hashPrimitive
+}
+
+// findUses says which of fn's parameters it calls or compares, leaving out those that change as it recurses.
+func (u *Unit) findUses(fn *Function) []summary.Use {
+	f := fn.Body
+	uses := make([]summary.Use, len(f.Vars))
+	params := f.Params()
+	varies := make([]bool, len(params))
+	for _, b := range slices.Backward(f.Blocks) {
+		for i := len(b.Instrs) - 1; i >= 0; i-- {
+			switch in := &b.Instrs[i]; in.Op {
+			case ir.OpApply:
+				uses[in.Args[len(in.Args)-1]] |= summary.Called
+			case ir.OpField, ir.OpCapture, ir.OpSibling:
+				if in.Flags&ir.FlagMutable == 0 {
+					uses[in.Args[0]] |= uses[in.Dst] & summary.Called
+				}
+			case ir.OpExternal:
+				if isPolymorphic(in.Sym) && in.Flags&ir.FlagUnspecialised == 0 {
+					for _, v := range in.Args {
+						uses[v] |= summary.Compared
+					}
+				}
+			case ir.OpClosure:
+				for _, v := range in.Args {
+					uses[v] |= summary.Called
+				}
+			case ir.OpCall:
+				callee := u.Function(in.Sym)
+				for position, v := range in.Args {
+					switch {
+					case callee == fn:
+						varies[position] = varies[position] || v != params[position]
+					case callee == nil:
+					case callee.state == improving:
+						uses[v] |= summary.Called
+					case position < len(callee.Uses):
+						uses[v] |= callee.Uses[position]
+					}
+				}
+			}
+		}
+	}
+	found := make([]summary.Use, len(params))
+	for i, p := range params {
+		if !varies[i] && f.Kind(p) == ir.Value {
+			found[i] = uses[p]
+		}
+	}
+	return found
+}
+
+// size estimates the machine code of f.
+func size(f *ir.Func) (total int) {
+	for _, b := range f.Blocks {
+		for i := range b.Instrs {
+			total += instrSize(&b.Instrs[i])
+		}
+		total += exitSize(b)
+	}
+	return total
+}
+
+const callSize = 2
+
+func instrSize(in *ir.Instr) int {
+	switch {
+	case in.Op.IsCall():
+		return callSize + len(in.Args)
+	case in.Op.Allocates():
+		return 3 + len(in.Args)
+	case in.Op == ir.OpIsInt || in.Op == ir.OpCompare || in.Op == ir.OpOpaque || in.Op == ir.OpCaught:
+		return 0
+	}
+	return 1
+}
+
+func exitSize(b *ir.Block) int {
+	switch b.Exit {
+	case ir.Branch:
+		return 2
+	case ir.Switch:
+		return 2 + len(b.Cases)
+	case ir.Raise, ir.Catch:
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,223 @@
+package simplify
+
+import (
+	"fmt"
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
+	"caravan/compiler/opt/policy"
+	"caravan/compiler/opt/summary"
+	"caravan/runtime/abi"
+)
+
+// instr copies one instruction. It leaves no block to build if control cannot get past it.
+func (s *simplifier) instr(source *ir.Instr, isTail bool) {
+	fr, in := s.frame, *source
+	in.Args = s.values(in.Args)
+	if in.Op >= ir.OpCall || in.Op.Allocates() {
+		in.Site = fr.site(in.Site)
+	}
+	kind := fr.body.Kind(in.Dst)
+	var result ir.Var
+	switch in.Op {
+	case ir.OpCall, ir.OpApply, ir.OpExternal:
+		site := callSite{instr: in, results: fr.body.Vars[in.Dst : in.Dst+ir.Var(in.Results)], isTail: isTail, use: fr.vars[in.Dst]}
+		if site.use&returned != 0 {
+			site.use |= fr.resultUse
+		}
+		copy(fr.values[in.Dst:], s.call(&site))
+		return
+	case ir.OpClosure:
+		s.closure(in, fr.values[in.Dst:in.Dst+ir.Var(in.Results)], fr.vars[in.Dst])
+		return
+	case ir.OpSetField, ir.OpSetElement:
+		s.store(in)
+		return
+	case ir.OpSetGlobal:
+		s.setGlobal(in)
+		return
+	case ir.OpStore, ir.OpPoll, ir.OpTrace:
+		s.emit(in)
+		return
+	case ir.OpOpaque:
+		result = s.emit(in, kind)
+	case ir.OpAlloc:
+		result = s.alloc(in, kind)
+	case ir.OpGetGlobal:
+		result = s.getGlobal(in, kind)
+	case ir.OpCapture:
+		result = s.capture(in, kind)
+	case ir.OpSibling:
+		result = s.sibling(in)
+	default:
+		result = s.compute(in, kind)
+	}
+	fr.values[source.Dst] = result
+}
+
+// op returns the result of an operation without effects.
+func (s *simplifier) op(op ir.Op, imm int64, kind ir.Kind, args ...ir.Var) ir.Var {
+	return s.compute(ir.Instr{Op: op, Imm: imm, Args: s.Operands(args...)}, kind)
+}
+
+// compute returns the result of an instruction without effects, and appends it only if that is not known already.
+func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
+	if in.Op == ir.OpSelect {
+		return s.emit(in, kind)
+	}
+	u, a, b := s.unit, s.Describe(in.Args[0]), s.Describe(in.Args[len(in.Args)-1])
+	if isArithmetic := in.Op <= ir.OpFloatCompare; isArithmetic && u.Does(policy.Fold) || !isArithmetic && u.Does(policy.Project) {
+		if value, ok := fold.Evaluate(s, &in, kind, a, b); ok {
+			return s.variable(value)
+		}
+		if result := s.rewrite(&in, kind, a, b); result != ir.NoVar {
+			return result
+		}
+	}
+	if in.Op == ir.OpBox && a.Form == ir.Number && u.Does(policy.StaticData) {
+		return s.Const(u.define(fold.BoxData(ir.Kind(in.Imm), a.VarInfo)))
+	}
+	if !u.Does(policy.Share) {
+		return s.emit(in, kind)
+	}
+	k := key(&in, kind, 0)
+	// Reading a closure or static data again is cheaper than keeping the result across a call.
+	if in.Flags&ir.FlagMutable != 0 || in.Op == ir.OpElement || in.Op == ir.OpCapture || in.Op == ir.OpField && a.Form == ir.Address {
+		k.epoch = s.epoch
+	}
+	result := s.recall(in.Args[0], k)
+	if result == ir.NoVar && in.Op == ir.OpCompare {
+		result = s.decided(&in, k)
+	}
+	if result == ir.NoVar {
+		result = s.emit(in, kind)
+		s.remember(in.Args[0], k, result)
+	}
+	return result
+}
+
+// decided returns the outcome of a comparison whose opposite has been tested, or NoVar.
+func (s *simplifier) decided(in *ir.Instr, opposite available) ir.Var {
+	opposite.imm = int64(ir.Cond(in.Imm).Negated())
+	if known := s.recall(in.Args[0], opposite); known != ir.NoVar && s.IsConst(known) {
+		return s.Int(1 - s.Vars[known].Bits)
+	}
+	return ir.NoVar
+}
+
+// store appends a store, and remembers what a load from the same place would give.
+func (s *simplifier) store(in ir.Instr) {
+	value := in.Args[len(in.Args)-1]
+	if in.Op == ir.OpSetElement {
+		if field, ok := s.fieldOf(in.Args[0], in.Args[1]); ok {
+			in.Op, in.Imm, in.Args = ir.OpSetField, field, s.Operands(in.Args[0], value)
+		}
+	}
+	s.emit(in)
+	load := ir.Instr{Op: ir.OpField, Imm: in.Imm, Args: in.Args[:len(in.Args)-1]}
+	if in.Op == ir.OpSetElement {
+		load.Op = ir.OpElement
+	}
+	s.remember(in.Args[0], key(&load, s.Kind(value), s.epoch), value)
+}
+
+// fieldOf returns the field that a constant index selects in an array made here.
+func (s *simplifier) fieldOf(array, index ir.Var) (field int64, ok bool) {
+	alloc, i := s.definition(array), s.Vars[index]
+	return i.Bits, alloc != nil && alloc.Op == ir.OpAlloc && i.Form == ir.Number && uint64(i.Bits) < uint64(len(alloc.Args))
+}
+
+func (s *simplifier) allConstant(vars []ir.Var) bool {
+	return !slices.ContainsFunc(vars, func(v ir.Var) bool { return !s.IsConst(v) })
+}
+
+func (s *simplifier) infos(vars []ir.Var) []ir.VarInfo {
+	infos := make([]ir.VarInfo, len(vars))
+	for i, v := range vars {
+		infos[i] = s.Vars[v]
+	}
+	return infos
+}
+
+func (s *simplifier) alloc(in ir.Instr, kind ir.Kind) ir.Var {
+	u, mutable := s.unit, in.Flags&ir.FlagMutable != 0
+	constant := !mutable && u.Does(policy.StaticData) && s.allConstant(in.Args) && (in.Imm < abi.ForcingTag || in.Imm == abi.DoubleArrayTag)
+	if !constant && in.Flags&ir.FlagStatic == 0 {
+		return s.emit(in, kind)
+	}
+	data := &ir.Data{Tag: uint8(in.Imm), Mutable: mutable, Fields: s.infos(in.Args)}
+	if constant {
+		return s.Const(u.define(data.Share()))
+	}
+	data.Name = s.staticName()
+	return s.fill(data, in.Args, 0)
+}
+
+// staticName names data that a top-level item makes, after the item's first global.
+func (s *simplifier) staticName() ir.Symbol {
+	fn := s.owner
+	for _, in := range s.root().body.Instrs() {
+		if fn.staticBase != "" {
+			break
+		} else if in.Op == ir.OpSetGlobal {
+			fn.staticBase = in.Sym
+		}
+	}
+	if fn.staticBase == "" {
+		fn.staticBase = fn.Name
+	}
+	fn.statics++
+	return ir.Symbol(fmt.Sprintf("%s.$%d", fn.staticBase, fn.statics))
+}
+
+func (s *simplifier) root() *frame {
+	fr := s.frame
+	for fr.parent != nil {
+		fr = fr.parent
+	}
+	return fr
+}
+
+// fill defines data, stores the values that are not constant into its holes, and returns it.
+func (s *simplifier) fill(data *ir.Data, values []ir.Var, firstField int64) ir.Var {
+	block := s.Const(s.unit.define(data))
+	for i, v := range values {
+		if s.IsConst(v) {
+			continue
+		}
+		store := ir.Instr{Op: ir.OpSetField, Imm: firstField + int64(i), Args: s.Operands(block, v)}
+		if !s.Kind(v).MayPoint() {
+			store.Flags = ir.FlagNoBarrier
+		}
+		if data.Mutable {
+			data.Fields[i].Kind = s.Kind(v).Erased()
+		}
+		s.emit(store)
+	}
+	return block
+}
+
+func (s *simplifier) getGlobal(in ir.Instr, kind ir.Kind) ir.Var {
+	global := s.unit.Lookup(in.Sym).Global
+	switch {
+	case global == nil:
+		return s.emit(in, kind)
+	case global.Form != ir.Variable:
+		return s.Const(global.VarInfo)
+	}
+	return s.learn(s.emit(in, kind), global.Fact)
+}
+
+func (s *simplifier) setGlobal(in ir.Instr) {
+	global := s.unit.Lookup(in.Sym).Global
+	// Lowering may store it in each arm of a match.
+	if global.stores == 1 {
+		global.Fact = s.fact(in.Args[0])
+	} else {
+		global.Fact = summary.Fact{}
+	}
+	if global.Form == ir.Variable {
+		s.emit(in)
+	}
+}

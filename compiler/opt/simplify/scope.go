@@ -1,0 +1,248 @@
+package simplify
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
+)
+
+// varState is what is known of a variable of the function being built.
+type varState struct {
+	block, index int32 // its instruction; index is one more than its place, or 0 for a parameter
+	// equals is a constant that a test has shown it to be, wherever the block equalsIn dominates.
+	equals   ir.Var
+	equalsIn int32
+	// available starts the list of the instructions that have it as their first operand.
+	available int32
+	closure   *Function
+}
+
+// scope is a built block's place in the dominator tree.
+type scope struct{ parent, depth int32 }
+
+// label collects the edges into a block that has not been built yet.
+type label struct {
+	first, last int32 // in simplifier.edges, plus one
+	dominator   int32
+	header      *ir.Block // the built block, once a loop has been entered
+}
+
+// edge is a built block that waits for its exit.
+type edge struct {
+	from        *ir.Block
+	args        []ir.Var
+	epoch, next int32
+	// tested is known to equal outcome on this edge.
+	tested, outcome ir.Var
+}
+
+// available is an instruction whose result can be used again.
+type available struct {
+	op             ir.Op
+	kind           ir.Kind
+	second, result ir.Var
+	block, next    int32
+	epoch          int32 // 0 if the result never goes stale
+	imm            int64
+}
+
+func (s *simplifier) state(v ir.Var) *varState {
+	for int(v) >= len(s.states) {
+		s.states = append(s.states, varState{})
+	}
+	return &s.states[v]
+}
+
+// Describe returns what is known of a variable of the function being built.
+func (s *simplifier) Describe(v ir.Var) fold.Value {
+	v = s.refined(v)
+	return fold.Value{VarInfo: s.Vars[v], Var: v, Def: s.definition(v)}
+}
+
+// Data returns static data, or nil if its contents are not known.
+func (s *simplifier) Data(name ir.Symbol) *ir.Data { return s.unit.Data(name) }
+
+func (s *simplifier) definition(v ir.Var) *ir.Instr {
+	if state := s.state(v); state.index != 0 {
+		return &s.Blocks[state.block].Instrs[state.index-1]
+	}
+	return nil
+}
+
+func (s *simplifier) refined(v ir.Var) ir.Var {
+	if state := s.state(v); state.equals != ir.NoVar && s.dominates(state.equalsIn) {
+		return state.equals
+	}
+	return v
+}
+
+func (s *simplifier) variable(value fold.Value) ir.Var {
+	if value.Var == ir.NoVar {
+		return s.Const(value.VarInfo)
+	}
+	return value.Var
+}
+
+// dominates reports whether a block dominates the one being built.
+func (s *simplifier) dominates(block int32) bool {
+	depth := s.scopes[block].depth
+	return int(depth) < len(s.path) && s.path[depth] == block
+}
+
+func (s *simplifier) newBlock(dominator int32) *ir.Block {
+	s.scopes = append(s.scopes, scope{dominator, s.scopes[dominator].depth + 1})
+	return s.NewBlock()
+}
+
+// resume goes on building at the end of b.
+func (s *simplifier) resume(b *ir.Block) {
+	s.Block = b
+	valid, length := int32(len(s.path)), int(s.scopes[b.ID].depth)+1
+	s.path = slices.Grow(s.path, length)[:length]
+	for id, depth := b.ID, int32(length-1); depth >= valid || s.path[depth] != id; depth-- {
+		s.path[depth], id = id, s.scopes[id].parent
+	}
+}
+
+// forgetMemory makes every earlier read of mutable memory stale.
+func (s *simplifier) forgetMemory() {
+	s.epochs++
+	s.epoch = s.epochs
+}
+
+// link adds an edge to a label, from the block being built or from a new block that it dominates.
+func (s *simplifier) link(to *label, e edge) {
+	if to.header != nil {
+		e.from.Exit, e.from.Args, e.from.Succs = ir.Jump, e.args, []*ir.Block{to.header}
+		return
+	}
+	e.epoch = s.epoch
+	s.edges = append(s.edges, e)
+	if to.first == 0 {
+		to.first, to.dominator = int32(len(s.edges)), e.from.ID
+	} else {
+		s.edges[to.last-1].next = int32(len(s.edges))
+		for !s.dominates(to.dominator) {
+			to.dominator = s.scopes[to.dominator].parent
+		}
+	}
+	to.last = int32(len(s.edges))
+}
+
+// leave ends the block being built with an edge to a label.
+func (s *simplifier) leave(to *label, args []ir.Var) {
+	s.link(to, edge{from: s.Block, args: args})
+	s.Block = nil
+}
+
+// arrive goes on building at a label, whose parameters are promised the given kinds. It returns their values, and
+// leaves no block to build if nothing leads there.
+func (s *simplifier) arrive(at *label, kind func(int) ir.Kind, isLoop bool) []ir.Var {
+	if at.first == 0 {
+		return nil
+	}
+	first := s.edges[at.first-1]
+	s.epoch = first.epoch
+	if at.first == at.last && !isLoop {
+		s.resume(first.from)
+		if first.tested != ir.NoVar {
+			s.assume(first.tested, first.outcome)
+		}
+		return first.args
+	}
+	join := s.newBlock(at.dominator)
+	values := slices.Clone(first.args)
+	var merged []int
+	for i, arg := range first.args {
+		same, joined, closure := !isLoop, s.Kind(arg), s.state(arg).closure
+		for e := &first; e.next != 0; {
+			e = &s.edges[e.next-1]
+			same, joined = same && e.args[i] == arg, joined.Join(s.Kind(e.args[i]))
+			if s.state(e.args[i]).closure != closure {
+				closure = nil
+			}
+		}
+		if same {
+			continue
+		}
+		if isLoop {
+			closure = nil
+		}
+		if isLoop || kind(i) != ir.Value {
+			joined = kind(i)
+		}
+		values[i] = s.NewVar(joined)
+		s.state(values[i]).closure = closure
+		join.Params, merged = append(join.Params, values[i]), append(merged, i)
+	}
+	stale := isLoop
+	for next := at.first; next != 0; next = s.edges[next-1].next {
+		e := &s.edges[next-1]
+		args := s.Operands(e.args...)[:len(merged):len(merged)]
+		for i, position := range merged {
+			args[i] = e.args[position]
+		}
+		e.from.Exit, e.from.Args, e.from.Succs = ir.Jump, args, []*ir.Block{join}
+		stale = stale || e.epoch != first.epoch
+	}
+	if stale {
+		s.forgetMemory()
+	}
+	if isLoop {
+		at.header = join
+	}
+	s.resume(join)
+	return values
+}
+
+// assume notes that v equals a constant from here on, and what follows from that.
+func (s *simplifier) assume(v, constant ir.Var) {
+	if s.IsConst(v) {
+		return
+	}
+	state := s.state(v)
+	state.equals, state.equalsIn = constant, s.Block.ID
+	test := s.definition(v)
+	if test == nil || test.Op != ir.OpCompare {
+		return
+	}
+	holds := ir.Cond(test.Imm)
+	if s.Vars[constant].Bits == 0 {
+		holds = holds.Negated()
+	}
+	if holds == ir.Eq && s.Vars[test.Args[1]].Form == ir.Number {
+		s.assume(test.Args[0], test.Args[1])
+	}
+}
+
+// maxAvailable bounds the search for an earlier instruction, so that a much used operand costs no more than others.
+const maxAvailable = 24
+
+func key(in *ir.Instr, kind ir.Kind, epoch int32) available {
+	k := available{op: in.Op, kind: kind.Erased(), imm: in.Imm, epoch: epoch}
+	if len(in.Args) > 1 {
+		k.second = in.Args[1]
+	}
+	return k
+}
+
+// recall returns the result of an earlier instruction with the same key and first operand, or NoVar.
+func (s *simplifier) recall(first ir.Var, k available) ir.Var {
+	next := s.state(first).available
+	for tries := 0; next != 0 && tries < maxAvailable; tries++ {
+		a := &s.available[next-1]
+		if a.op == k.op && a.imm == k.imm && a.second == k.second && a.kind == k.kind && a.epoch == k.epoch && s.dominates(a.block) {
+			return s.refined(a.result)
+		}
+		next = a.next
+	}
+	return ir.NoVar
+}
+
+func (s *simplifier) remember(first ir.Var, k available, result ir.Var) {
+	state := s.state(first)
+	k.result, k.block, k.next = result, s.Block.ID, state.available
+	s.available = append(s.available, k)
+	state.available = int32(len(s.available))
+}
