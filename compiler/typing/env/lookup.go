@@ -59,6 +59,9 @@ func (e *Env) use(ns namespace, name *ast.LongIdent, en *entry, via *opened) {
 func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *diag.Diagnostic {
 	failure := diag.Errorf(name.Span, "Unbound %s %s", ns, name)
 	failure.WithHint(diag.DidYouMean(name.Name, e.names(ns, parent)))
+	if ns == modules {
+		failure.Code, failure.Subject = diag.UnboundModule, name.String()
+	}
 	other, confusable := map[namespace]namespace{modules: moduleTypes, moduleTypes: modules, classes: classTypes}[ns]
 	if confusable && name.IsSimple() {
 		if en, _ := e.lookupName(other, name.Name); en != nil {
@@ -167,6 +170,7 @@ func (e *Env) loadModule(p *types.Path, span source.Span) *entry {
 	en := e.load(p.Name, span)
 	if en == nil {
 		failure := diag.Errorf(span, "Unbound module %s", SourceName(p))
+		failure.Code, failure.Subject = diag.UnboundModule, SourceName(p)
 		if err := e.global(p.Name).err; errors.Unwrap(err) != nil {
 			failure.WithNote(source.Span{}, "%v", err)
 		}

@@ -171,3 +171,6 @@ func WeakVars(e *env.Env, t *types.Type) (vars []*types.Type) {
 }
 
 func isWeak(v *types.Type) bool { return !v.IsGeneric() }
+
+// HasFreeUnivars reports whether t mentions a univar outside the Poly that binds it.
+func HasFreeUnivars(e *env.Env, t *types.Type) bool { return freeUnivar(e, t, false) != nil }
