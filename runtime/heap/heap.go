@@ -48,6 +48,9 @@ const Poison value.Value = 0x0dea_dbad_0dea_d000
 // Poisoning makes the sweeper overwrite dead blocks.
 var Poisoning bool
 
+// Prefaulting lets the heap use another thread to make fresh pages ready.
+var Prefaulting bool
+
 func markOf(address uintptr) *uint8 { return memory.At[uint8](address>>granuleShift + markOffset) }
 
 // IsMarked reports whether the current cycle has reached v, which may be any value, or has no need to.

@@ -16,6 +16,8 @@ const (
 	markChunkCovers = memory.HugePageBytes << granuleShift
 
 	hintedSizes = 32
+	// The heap is made ready this far beyond what has been used, or less while it is small.
+	maxAheadPages = 8 << 20 / memory.PageBytes
 )
 
 // pageMap hands out runs of pages, lowest address first.
@@ -25,6 +27,9 @@ type pageMap struct {
 	searchFrom  [hintedSizes]int
 	marksEnd    uintptr // marks are mapped for the heap below this
 	taken, peak int
+	// The pages from touched on have never been used or prefaulted.
+	touched    int
+	prefaulter memory.Prefaulter
 }
 
 func pagesFor(words int) int { return (8*(words+1) + memory.PageBytes - 1) / memory.PageBytes }
@@ -80,7 +85,27 @@ func (m *pageMap) take(count int) uintptr {
 	m.flip(page, count)
 	m.taken += count
 	m.peak = max(m.peak, m.taken)
+	if Prefaulting {
+		m.prefault(page + count)
+	}
 	return pageAddress(page)
+}
+
+// prefault keeps ahead of a heap that is growing past the page used.
+func (m *pageMap) prefault(used int) {
+	m.touched = max(m.touched, used)
+	ahead := min(used, maxAheadPages)
+	if m.touched >= used+ahead || m.prefaulter.Busy() {
+		return
+	}
+	from := pageAddress(m.touched)
+	to := memory.RoundUp(pageAddress(used+ahead), memory.HugePageBytes)
+	if missing := pageOf(to) - m.count(); missing > 0 && !m.grow(missing+4*ahead) {
+		return
+	}
+	m.touched = pageOf(to)
+	m.prefaulter.Start(memory.Slice[byte](from, int(to-from)),
+		memory.Slice[byte](memory.Address(markOf(from)), int(to-from)>>granuleShift))
 }
 
 func (m *pageMap) give(s span) {

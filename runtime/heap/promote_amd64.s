@@ -39,7 +39,12 @@ next:
 	JEQ  decline
 	LEAQ 8(BX)(CX*8), R15
 	MOVQ R15, (Promoter_Allocator+Allocator_runs+run_cursor)(DI)(R14*8)
+
+	// Blocks that point to each other were mostly allocated together, in one order or the other.
+	PREFETCHT0 1024(AX)
+	PREFETCHT0 -1024(AX)
 	PREFETCHT0 256(BX)
+
 	LEAQ 1(R10)(CX*1), R10
 	MOVQ DX, (BX)
 	ADDQ $8, BX

@@ -45,6 +45,10 @@ func (d *Domain) collectMinor() int {
 	totals.minorCollections++
 	major.external += int(fibers.grown.Swap(0))
 
+	if totals.minorCollections == warmUpCollections && settings.cores > 1 {
+		provideThreads()
+		heap.Prefaulting = true
+	}
 	size := sizer.next(allocated, promoted)
 	for _, each := range allDomains() {
 		each.resetNursery(size)

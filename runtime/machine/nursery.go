@@ -10,6 +10,7 @@ const (
 	nurseryStride = 1 << 32
 	// A domain starts in a nursery of small pages, so that a short program never clears a huge one.
 	firstNurseryBytes = 256 << 10
+	warmUpCollections = 8
 	minNurseryBytes   = 512 << 10
 	// sharedNurseryBytes is the least when there are several domains, since every collection stops them all.
 	sharedNurseryBytes = 4 << 20
@@ -19,8 +20,10 @@ const (
 // nursery is a domain's allocation area. Blocks fill it from top down to low.
 type nursery struct {
 	low, top uintptr
-	// The huge pages run from mapped up to origin, and the first nursery lies above that.
-	mapped, origin uintptr
+	// The huge pages run from mapped up to origin, and the first nursery lies above that. Those below ready are
+	// still being prefaulted.
+	mapped, ready, origin uintptr
+	prefaulter            memory.Prefaulter
 }
 
 // allocationCounts are in words.
@@ -29,7 +32,7 @@ type allocationCounts struct{ minor, promoted, direct int }
 func (d *Domain) initNursery() bool {
 	d.YoungStart = memory.YoungBase
 	d.origin = memory.YoungBase + uintptr(d.index+1)*nurseryStride - memory.HugePageBytes
-	d.mapped, d.low, d.top = d.origin, d.origin, d.origin+firstNurseryBytes
+	d.mapped, d.ready, d.low, d.top = d.origin, d.origin, d.origin, d.origin+firstNurseryBytes
 	d.alloc = d.top
 	if settings.stress > 0 {
 		d.low = d.top
@@ -47,18 +50,32 @@ func (d *Domain) resetNursery(size uintptr) {
 		d.resetForStress()
 		return
 	}
-	if d.alloc == d.top && d.top > d.origin {
-		return
+	if size > firstNurseryBytes && d.alloc != d.top {
+		d.extendNursery(size)
 	}
-	if start := d.origin - memory.RoundUp(size, memory.HugePageBytes); start < d.mapped && memory.MapAt(start, d.mapped-start) {
-		memory.PreferHugePages(start, d.mapped-start)
-		d.mapped = start
-	}
-	d.top, d.low = d.origin, max(d.origin-size, d.mapped)
-	if d.mapped == d.origin {
-		d.top += firstNurseryBytes
+	d.top, d.low = d.origin, max(d.origin-size, d.ready)
+	if d.ready == d.origin {
+		d.top += min(size, firstNurseryBytes)
 	}
 	d.alloc = d.top
+}
+
+// extendNursery works towards having size bytes of huge pages ready. The program does not wait for them.
+func (d *Domain) extendNursery(size uintptr) {
+	if d.prefaulter.Busy() {
+		return
+	}
+	d.ready = d.mapped
+	start := d.origin - memory.RoundUp(size, memory.HugePageBytes)
+	if start >= d.mapped || !memory.MapAt(start, d.mapped-start) {
+		return
+	}
+	memory.PreferHugePages(start, d.mapped-start)
+	if d.mapped = start; heap.Prefaulting && !settings.fixedNursery && !parallel {
+		d.prefaulter.Start(memory.Slice[byte](start, int(d.ready-start)))
+	} else {
+		d.ready = start
+	}
 }
 
 // resetForStress poisons what was allocated and goes on below it, so that a stale pointer finds the poison.
@@ -84,6 +101,9 @@ type nurserySizer struct {
 func (s *nurserySizer) next(allocated, promoted int) uintptr {
 	if settings.fixedNursery {
 		return min(max(uintptr(8*settings.nurseryWords), 2*abi.MaxCombinedBytes), nurseryStride/2)
+	}
+	if totals.minorCollections < warmUpCollections {
+		return firstNurseryBytes
 	}
 	least, most := uintptr(minNurseryBytes), uintptr(maxNurseryBytes)
 	if parallel {

@@ -57,11 +57,9 @@ func setDisposition(signal int, handler uint64) (previous uint64, errno syscall.
 }
 
 // restoreSignals undoes Go's handlers, which swallow some signals and answer others with a dump of the goroutines.
-// Under stress the handlers for faults stay, since their report helps.
 func restoreSignals() {
 	for _, signal := range portableSignals {
-		isFault := signal == syscall.SIGSEGV || signal == syscall.SIGBUS || signal == syscall.SIGILL
-		if signal != syscall.SIGURG && (!isFault || settings.stress == 0) {
+		if signal != syscall.SIGURG {
 			_, _ = setDisposition(int(signal), inheritedActions[signal].handler) // two of them cannot be set
 		}
 	}

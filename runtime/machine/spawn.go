@@ -15,8 +15,8 @@ const (
 	terminationCondition
 )
 
-// goThreadsBesideDomains is the room left in GOMAXPROCS for the major worker and for Go's own work.
-const goThreadsBesideDomains = 2
+// goThreadsBesideDomains is the room left in GOMAXPROCS for the major worker and the prefaulters.
+const goThreadsBesideDomains = 3
 
 var activeDomains atomic.Int32
 
@@ -30,12 +30,10 @@ var spawning struct {
 func spawnDomain(d *Domain, body, termination Value) Value {
 	d.Lock(&spawning.Mutex, &body, &termination)
 	defer spawning.Unlock()
-	// Go cannot take a thread back from generated code, so each domain needs its own. Changing their number stops
-	// every goroutine, which is only possible in a pause.
-	if need := int(activeDomains.Load()) + 1 + goThreadsBesideDomains; need > runtime.GOMAXPROCS(0) {
+	if !hasThreadsFor(int(activeDomains.Load()) + 1) {
 		roots := []*Value{&body, &termination}
 		mark := d.keep(roots)
-		d.stopped(func() { runtime.GOMAXPROCS(2 * need) })
+		d.stopped(provideThreads)
 		d.restore(mark, roots)
 	}
 	child := idleDomain()
@@ -50,6 +48,16 @@ func spawnDomain(d *Domain, body, termination Value) Value {
 	activeDomains.Add(1)
 	go child.runSpawned()
 	return value.Int(child.id)
+}
+
+func hasThreadsFor(domains int) bool { return domains+goThreadsBesideDomains <= runtime.GOMAXPROCS(0) }
+
+// provideThreads makes room for at least one more domain. Go cannot take a thread back from generated code, so each
+// needs its own. Changing their number stops every goroutine, which is only possible in a pause.
+func provideThreads() {
+	if domains := int(activeDomains.Load()) + 1; !hasThreadsFor(domains) {
+		runtime.GOMAXPROCS(2*domains + goThreadsBesideDomains)
+	}
 }
 
 func idleDomain() *Domain {
