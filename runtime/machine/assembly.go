@@ -11,7 +11,7 @@ import (
 // Routines and Direct are filled in by assembly, for the runtime's descriptor.
 var (
 	Routines abi.Routines
-	Direct   [12]abi.DirectPrimitive
+	Direct   [15]abi.DirectPrimitive
 )
 
 // Addresses of assembly code.
@@ -61,6 +61,10 @@ const (
 	inlineWordsField = abi.InlineWordsMask << abi.InlineWordsShift
 	longWords        = abi.LongWords
 	longHandler      = abi.LongHandler
+
+	lazyTag    = abi.LazyTag
+	forcingTag = abi.ForcingTag
+	forwardTag = abi.ForwardTag
 
 	continuationHeader = 2<<abi.SizeShift | abi.ContTag
 	majorShift         = 44

@@ -12,9 +12,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_alloc_dummy_float", Func: allocFloatDummy},
 	{Name: "caml_update_dummy", Func: updateDummy},
 	{Name: "caml_lazy_make_forward", Func: makeForward},
-	{Name: "caml_lazy_update_to_forcing", Func: startForcing},
-	{Name: "caml_lazy_reset_to_lazy", Func: abandonForcing},
-	{Name: "caml_lazy_update_to_forward", Func: finishForcing},
 
 	{Name: "caml_record_backtrace", Func: recordBacktrace},
 	{Name: "caml_backtrace_status", Func: backtraceStatus},
