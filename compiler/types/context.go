@@ -90,3 +90,6 @@ func (c *Context) NewScopedIdent(name string, scope Level) *Ident {
 
 // Rename returns a fresh identifier with the name and scope of id.
 func (c *Context) Rename(id *Ident) *Ident { return c.NewScopedIdent(id.Name, id.Scope) }
+
+// LastStamp returns the stamp of the newest identifier. Those made from now on have higher ones.
+func (c *Context) LastStamp() int32 { return c.lastStamp }
