@@ -1,0 +1,121 @@
+package exprs
+
+import (
+	"strconv"
+
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/typed"
+)
+
+// FunctionAttributes reads the attributes of a function or functor, and of its binding.
+func FunctionAttributes(r *diag.Reporter, lists ...ast.Attributes) typed.FunctionAttributes {
+	var result typed.FunctionAttributes
+	for _, attrs := range lists {
+		addFunctionAttributes(r, &result, attrs)
+	}
+	return result
+}
+
+func addFunctionAttributes(r *diag.Reporter, to *typed.FunctionAttributes, attrs ast.Attributes) {
+	for _, attr := range attrs {
+		switch {
+		case attr.Is("inline"):
+			readRequest(r, &to.Inline, attr, inlineWords)
+		case attr.Is("specialise"):
+			readRequest(r, &to.Specialise, attr, specialiseWords)
+		case attr.Is("local"):
+			readRequest(r, &to.Local, attr, localWords)
+		case attr.Is("tail_mod_cons"):
+			to.TailModCons = true
+		case attr.Is("poll"):
+			if to.PollError = payloadWord(attr) == "error"; !to.PollError {
+				warnPayload(r, attr, "It must be 'error'")
+			}
+		}
+	}
+}
+
+// CallAttributes reads the attributes on the callee of a function or functor application.
+func CallAttributes(r *diag.Reporter, attrs ast.Attributes) typed.CallAttributes {
+	var result typed.CallAttributes
+	for _, attr := range attrs {
+		switch {
+		case attr.Is("inlined"):
+			readRequest(r, &result.Inlined, attr, inlineWords)
+		case attr.Is("specialised"):
+			readRequest(r, &result.Specialised, attr, specialiseWords)
+		case attr.Is("tailcall"):
+			readRequest(r, &result.Tailcall, attr, tailcallWords)
+		case attr.Is("unrolled"):
+			depth, err := strconv.ParseUint(payloadWord(attr), 10, 31)
+			if err != nil {
+				warnPayload(r, attr, "It must be an integer literal")
+				continue
+			}
+			result.Unrolled = int32(depth)
+		}
+	}
+	return result
+}
+
+// A vocabulary lists the payloads that an attribute takes, beside the empty one that means Always.
+type vocabulary struct {
+	requests map[string]typed.Request
+	usage    string
+}
+
+var (
+	inlineWords = vocabulary{
+		map[string]typed.Request{"always": typed.Always, "never": typed.Never, "hint": typed.Hint},
+		"It must be either 'never', 'always', 'hint' or empty",
+	}
+	specialiseWords = vocabulary{
+		map[string]typed.Request{"always": typed.Always, "never": typed.Never},
+		"It must be either 'never', 'always' or empty",
+	}
+	localWords = vocabulary{
+		map[string]typed.Request{"always": typed.Always, "never": typed.Never, "maybe": typed.Unspecified},
+		"It must be either 'never', 'always', 'maybe' or empty",
+	}
+	tailcallWords = vocabulary{
+		map[string]typed.Request{"true": typed.Always, "false": typed.Never},
+		"Only an optional boolean literal is supported.",
+	}
+)
+
+func readRequest(r *diag.Reporter, to *typed.Request, attr *ast.Attribute, words vocabulary) {
+	request, known := words.requests[payloadWord(attr)]
+	if attr.Payload.Kind == ast.StructurePayload && len(attr.Payload.Structure) == 0 {
+		request, known = typed.Always, true
+	}
+	switch {
+	case !known:
+		warnPayload(r, attr, words.usage)
+	case *to != typed.Unspecified:
+		r.Warnf(diag.DuplicatedAttribute, attr.Name.Span, "the %q attribute is used more than once on this expression", attr.Name.Text)
+	default:
+		*to = request
+	}
+}
+
+// payloadWord returns the name or integer that is attr's whole payload, or "".
+func payloadWord(attr *ast.Attribute) string {
+	switch x := attr.Payload.Expr().(type) {
+	case *ast.IdentExpr:
+		return x.Name.String()
+	case *ast.ConstructExpr:
+		if x.Arg == nil {
+			return x.Name.String()
+		}
+	case *ast.ConstantExpr:
+		if x.Value.Kind == ast.IntConstant && x.Value.Suffix == 0 {
+			return x.Value.Text
+		}
+	}
+	return ""
+}
+
+func warnPayload(r *diag.Reporter, attr *ast.Attribute, usage string) {
+	r.Warnf(diag.AttributePayload, attr.Name.Span, "illegal payload for attribute '%s'.\n%s", attr.Name.Text, usage)
+}

@@ -1,0 +1,344 @@
+package exprs
+
+import (
+	"slices"
+
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/typed"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/coverage"
+	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/unify"
+)
+
+// A match is a list of cases over one scrutinee: of a match, a handler, a function or one parameter.
+type match struct {
+	span  source.Span
+	cases []*ast.Case
+	// scrutinee may be generic.
+	scrutinee *types.Type
+	result    expectation
+	// mayRaise allows exception patterns.
+	mayRaise bool
+	// isHandler says that unmatched values pass on, so the cases need not be exhaustive.
+	isHandler bool
+	// isLet says that the only case is a let binding.
+	isLet bool
+	// body checks what follows the pattern of case i. It is nil if that is just the case's guard and body.
+	body func(i int, e *env.Env, result expectation, checked *typed.Case)
+
+	// The outcome.
+	checked []*typed.Case
+	total   bool
+	hasGADT bool
+}
+
+// A branch is the checked pattern of one case.
+type branch struct {
+	patternChecker
+	typed.Case
+	// scrutinee is this branch's own instance of the match's.
+	scrutinee *types.Type
+}
+
+// outerValues gives a case with equations its own generic copy of the type of each value bound
+// outside it, so that a use under the equations does not make the value's type ambiguous.
+type outerValues struct {
+	lastStamp int32
+	copies    map[*types.Value]*types.Type
+}
+
+// typeInBranch returns the type scheme of a value.
+func (c *Checker) typeInBranch(path *types.Path, value *types.Value) *types.Type {
+	if c.outer == nil || value.Type.Shared() || path.Head().Stamp > c.outer.lastStamp {
+		return value.Type
+	}
+	t, ok := c.outer.copies[value]
+	if !ok {
+		t = c.ctx.Duplicate(value.Type)
+		c.outer.copies[value] = t
+	}
+	return t
+}
+
+// checkMatch checks all the patterns, and only then the bodies, so that rows are settled by the patterns alone.
+func (c *Checker) checkMatch(e *env.Env, m *match) {
+	var features patternFeatures
+	for _, written := range m.cases {
+		features.add(written.Pattern)
+	}
+	outerLevel, lastStamp := c.ctx.Level, c.ctx.LastStamp()
+	hasOwnScope := features.constructors || features.modules
+	c.enterIf(hasOwnScope)
+	level := c.ctx.Level
+	branches, scrutinee := c.checkPatterns(e, m, features, outerLevel)
+
+	result, outer := m.result.typ, c.outer
+	inner := outer
+	if m.hasGADT {
+		result = c.ctx.Duplicate(result)
+		inner = &outerValues{lastStamp, map[*types.Value]*types.Type{}}
+	}
+	overall := c.ctx.Instance(result)
+	m.checked = make([]*typed.Case, len(branches))
+	for i := range branches {
+		b := &branches[i]
+		want := m.result.with(result)
+		if b.hasGADT {
+			// A new copy lets what earlier branches found out reach this one.
+			want.typ, c.outer = c.ctx.Duplicate(result), inner
+		}
+		scope := c.addModules(addValues(b.Env, b.bound), b.bound)
+		c.trackPatternVariables(e, b.bound, m.isLet)
+		m.checked[i] = &typed.Case{Pattern: b.Case.Pattern, Exception: b.Exception}
+		if m.body != nil {
+			m.body(i, scope, want, m.checked[i])
+		} else {
+			c.caseBody(scope, scope, m.cases[i], want, m.checked[i])
+		}
+		c.outer = outer
+	}
+	c.checkCoverage(e, m, branches, scrutinee, features.variants, level)
+	if hasOwnScope {
+		c.ctx.Leave()
+		c.require(e, m.span, overall, expectation{typ: c.ctx.NewVar()})
+	}
+}
+
+func (c *Checker) caseBody(guardEnv, bodyEnv *env.Env, written *ast.Case, want expectation, checked *typed.Case) {
+	if written.Guard != nil {
+		if checked.Pattern != nil && checked.Exception != nil {
+			diag.Failf(written.Pattern.Loc(), "Mixing value and exception patterns under when-guards is not supported.")
+		}
+		checked.Guard = c.check(guardEnv, written.Guard, c.expectBasic(types.BoolPath, caseGuard))
+	}
+	checked.Body = c.check(bodyEnv, written.Body, want)
+}
+
+// checkPatterns checks the pattern of each case, and returns the generalised type that they all match.
+func (c *Checker) checkPatterns(e *env.Env, m *match, features patternFeatures, outerLevel types.Level) ([]branch, *types.Type) {
+	// The patterns alone decide which undecided tags they need, so they see a copy without those.
+	hidesTags := features.variants && hasUndecidedTag(m.scrutinee)
+	given := m.scrutinee
+	if features.constructors || hidesTags {
+		given = c.ctx.Duplicate(given)
+	}
+	level := c.ctx.Level
+	c.ctx.Enter()
+	branches := make([]branch, len(m.cases))
+	var variants []*typed.VariantPattern
+	for i, written := range m.cases {
+		b := &branches[i]
+		b.patternChecker = c.newPatternChecker(e, level)
+		b.moduleScope = level
+		c.ctx.Enter()
+		if hidesTags {
+			b.scrutinee = c.ctx.PartialInstance(given, false)
+		} else {
+			b.scrutinee = c.ctx.Instance(given)
+		}
+		c.leaveStructure(b.scrutinee)
+		b.Case.Pattern = b.pattern(written.Pattern, b.scrutinee, m.mayRaise)
+		for _, exception := range b.exceptions {
+			b.Exception = either(*exception.Base(), b.Exception, exception)
+		}
+		if b.hasGADT {
+			m.hasGADT = true
+			c.requireInScope(e, written.Pattern.Loc(), outerLevel, b.scrutinee)
+		}
+		variants = append(variants, b.variants...)
+	}
+	unifyAll := func(t *types.Type) {
+		for i := range branches {
+			requirePattern(e, m.cases[i].Pattern.Loc(), branches[i].scrutinee, t)
+		}
+	}
+	common := c.ctx.NewVar()
+	unifyAll(common)
+	if len(variants) > 0 {
+		c.settleCaseVariants(branches, variants)
+	}
+	for i := range branches {
+		branches[i].tieAnnotations()
+	}
+	if hidesTags {
+		unifyAll(c.ctx.Instance(given))
+	}
+	for i := range branches {
+		for _, v := range branches[i].bound {
+			unify.EnforceLevel(branches[i].Env, v.Type)
+		}
+	}
+	c.ctx.Leave()
+	c.ctx.Generalize(common)
+	for i := range branches {
+		for _, v := range branches[i].bound {
+			c.ctx.Generalize(v.Type)
+		}
+	}
+	return branches, common
+}
+
+func (c *Checker) settleCaseVariants(branches []branch, variants []*typed.VariantPattern) {
+	var values, exceptions []typed.Pattern
+	for i := range branches {
+		if pattern := branches[i].Case.Pattern; pattern != nil {
+			values = append(values, pattern)
+		}
+		exceptions = append(exceptions, branches[i].exceptions...)
+	}
+	if len(exceptions) > 0 {
+		coverage.CloseVariants(c.ctx, unify.Expand, exceptions)
+	}
+	c.settleVariants(values, variants)
+}
+
+// checkCoverage finds whether m is total, and reports missing and unused cases.
+func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutinee *types.Type, hasVariants bool, level types.Level) {
+	if len(m.cases) == 1 && m.cases[0].Guard == nil && !isRefutation(m.cases[0]) && alwaysMatches(m.checked[0].Pattern) {
+		m.total = true
+		return
+	}
+	values := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, level, scrutinee)}
+	exceptions := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span}
+	for i, checked := range m.checked {
+		entry := coverage.Case{Guarded: m.cases[i].Guard != nil, Refutation: isRefutation(m.cases[i])}
+		if entry.Pattern = checked.Pattern; entry.Pattern != nil {
+			values.Cases = append(values.Cases, entry)
+		}
+		if entry.Pattern = checked.Exception; entry.Pattern != nil {
+			exceptions.Cases = append(exceptions.Cases, entry)
+		}
+	}
+	if len(values.Cases) == 0 {
+		failNoValueCase(m.span)
+	}
+	if !m.isHandler {
+		m.total = coverage.CheckExhaustive(values)
+	}
+	checkUnused := func() {
+		for i := range branches {
+			c.requirePossibleTags(branches[i].Env, branches[i].variants)
+		}
+		c.ctx.EnterAt(level)
+		coverage.CheckUnused(values)
+		if len(exceptions.Cases) > 0 {
+			exceptions.Inhabited = c.inhabitation(e, level, c.ctx.NewConstr(types.ExnPath))
+			coverage.CheckUnused(exceptions)
+		}
+		c.ctx.Leave()
+	}
+	if hasVariants {
+		// Later code may still drop tags from the rows.
+		e.Later(checkUnused)
+	} else {
+		checkUnused()
+	}
+}
+
+func failNoValueCase(span source.Span) {
+	diag.Failf(span, "None of the patterns in this match expression match values.")
+}
+
+func isRefutation(written *ast.Case) bool {
+	_, unreachable := written.Body.(*ast.UnreachableExpr)
+	return unreachable
+}
+
+// alwaysMatches reports whether pattern is plainly irrefutable.
+func alwaysMatches(pattern typed.Pattern) bool {
+	switch pattern := pattern.(type) {
+	case *typed.ConstructPattern:
+		if len(pattern.Constructor.All) != 1 {
+			return false
+		}
+	case *typed.AnyPattern, *typed.VarPattern, *typed.AliasPattern, *typed.TuplePattern, *typed.RecordPattern:
+	default:
+		return false
+	}
+	all := true
+	typed.EachSubpattern(pattern, func(child typed.Pattern) { all = all && alwaysMatches(child) })
+	return all
+}
+
+func (c *Checker) matchExpr(e *env.Env, x *ast.MatchExpr, want expectation, isLet bool) typed.Expr {
+	scrutinee := c.inferScheme(e, x.Scrutinee)
+	cases, effects := splitEffects(x.Cases)
+	if len(cases) == 0 {
+		failNoValueCase(x.Span)
+	}
+	m := match{span: x.Span, cases: cases, scrutinee: typeOf(scrutinee), result: want, mayRaise: !isLet, isLet: isLet}
+	c.checkMatch(e, &m)
+	if !slices.ContainsFunc(cases, func(written *ast.Case) bool { return !discardsValue(written.Pattern) }) {
+		c.checkDiscarded(scrutinee, false)
+	}
+	handlers := c.effectCases(e, x.Span, effects, want)
+	return &typed.MatchExpr{
+		Node: node(e, x.Span, c.ctx.Instance(want.typ)), Scrutinee: scrutinee, Cases: m.checked, Effects: handlers, Total: m.total,
+	}
+}
+
+func (c *Checker) try(e *env.Env, x *ast.TryExpr, want expectation) typed.Expr {
+	body := c.check(e, x.Body, want)
+	cases, effects := splitEffects(x.Cases)
+	m := match{span: x.Span, cases: cases, scrutinee: c.ctx.Generic().NewConstr(types.ExnPath), result: want, isHandler: true}
+	if len(cases) > 0 {
+		c.checkMatch(e, &m)
+	}
+	return &typed.TryExpr{Node: node(e, x.Span, typeOf(body)), Body: body, Cases: m.checked, Effects: c.effectCases(e, x.Span, effects, want)}
+}
+
+func isEffectCase(written *ast.Case) bool {
+	_, isEffect := written.Pattern.(*ast.EffectPattern)
+	return isEffect
+}
+
+func splitEffects(cases []*ast.Case) (ordinary, effects []*ast.Case) {
+	if !slices.ContainsFunc(cases, isEffectCase) {
+		return cases, nil
+	}
+	for _, written := range cases {
+		if isEffectCase(written) {
+			effects = append(effects, written)
+		} else {
+			ordinary = append(ordinary, written)
+		}
+	}
+	return ordinary, effects
+}
+
+// effectCases checks handlers of effects. The effect's answer is an abstract type, which each pattern may refine.
+func (c *Checker) effectCases(e *env.Env, span source.Span, cases []*ast.Case, want expectation) []*typed.Case {
+	if len(cases) == 0 {
+		return nil
+	}
+	c.ctx.Enter()
+	defer c.ctx.Leave()
+	ident := c.ctx.NewScopedIdent("%eff", c.ctx.NewScope())
+	e = e.AddType(ident, unify.NewAbstractType(nil, types.LowestLevel, types.Defined))
+	generic := c.ctx.Generic()
+	answer := generic.NewConstr(ident.Path())
+	m := match{span: span, scrutinee: generic.NewConstr(types.EffPath, answer), result: want, isHandler: true}
+	for _, written := range cases {
+		m.cases = append(m.cases, &ast.Case{Pattern: written.Pattern.(*ast.EffectPattern).Effect, Guard: written.Guard, Body: written.Body})
+	}
+	m.body = func(i int, guardEnv *env.Env, result expectation, checked *typed.Case) {
+		bodyEnv := guardEnv
+		switch k := cases[i].Pattern.(*ast.EffectPattern).Continuation.(type) {
+		case *ast.AnyPattern:
+		case *ast.VarPattern:
+			checked.Continuation = c.ctx.NewIdent(k.Name.Text)
+			t := generic.NewConstr(types.ContinuationPath, answer, c.ctx.Duplicate(want.typ))
+			variables := []Variable{{Ident: checked.Continuation, Type: t, Span: k.Span, Attrs: k.Attrs}}
+			bodyEnv = addValues(guardEnv, variables)
+			c.trackPatternVariables(e, variables, false)
+		default:
+			diag.Failf(k.Loc(), "Invalid continuation pattern: only variables and _ are allowed.")
+		}
+		c.caseBody(guardEnv, bodyEnv, cases[i], result, checked)
+	}
+	c.checkMatch(e, &m)
+	return m.checked
+}

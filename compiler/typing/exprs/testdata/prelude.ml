@@ -1,0 +1,13 @@
+type 'a ref = { mutable contents : 'a }
+external ref : 'a -> 'a ref = "%makemutable"
+external ( ! ) : 'a ref -> 'a = "%field0"
+external ( := ) : 'a ref -> 'a -> unit = "%setfield0"
+external ( + ) : int -> int -> int = "%addint"
+external ( +. ) : float -> float -> float = "%addfloat"
+external ( ^ ) : string -> string -> string = "concatenate"
+external ( = ) : 'a -> 'a -> bool = "%equal"
+external ( |> ) : 'a -> ('a -> 'b) -> 'b = "%revapply"
+external ( @@ ) : ('a -> 'b) -> 'a -> 'b = "%apply"
+external raise : exn -> 'a = "%raise"
+external ignore : 'a -> unit = "%ignore"
+external id : 'a -> 'a = "id"
