@@ -72,10 +72,10 @@ func (p *atomPrinter) code() int {
 }
 
 func (p *atomPrinter) words(offset int) {
-	for ; offset < len(p.atom.Bytes); offset += 8 {
+	for size := 0; offset < len(p.atom.Bytes); offset += size {
 		var word [8]byte
-		size := copy(word[:], p.atom.Bytes[offset:])
-		text := fmt.Sprintf("%016x", binary.LittleEndian.Uint64(word[:]))
+		size = copy(word[:8-offset%8], p.atom.Bytes[offset:])
+		text := fmt.Sprintf("%0*x", 2*size, binary.LittleEndian.Uint64(word[:]))
 		if printable := strings.TrimRight(string(word[:size]), "\x00\x01\x02\x03\x04\x05\x06\x07"); isText(printable) {
 			text += fmt.Sprintf(" %q", printable)
 		}

@@ -93,9 +93,7 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 	code := f.Code(b)
 	for i := range code {
 		in := &code[i]
-		for _, move := range f.Moves[in.Moves.Start:in.Moves.End] {
-			e.move(move)
-		}
+		e.moves(f.Moves[in.Moves.Start:in.Moves.End])
 		switch in.Op {
 		case mir.Nop, mir.Receive:
 		case mir.Jump, mir.Catch:
@@ -223,22 +221,50 @@ func (e *emitter) isWorthCopying(b mir.BlockID) bool {
 	return steps <= maxCopiedSteps
 }
 
+// wordOf returns which word of the frame a slot is. The first slot is at the top, where a push puts it.
+func (e *emitter) wordOf(slot int) int { return e.f.FrameSlots - 1 - slot }
+
 // memoryOf returns a location other than a constant as an operand.
 func (e *emitter) memoryOf(l mir.Loc) memory {
 	switch l.Kind() {
 	case mir.InSlot:
-		return at(rsp, int32(8*l.Index()))
+		return at(rsp, int32(8*e.wordOf(l.Index())))
 	case mir.InExtra:
 		return at(domainReg, abi.ExtraArgsOffset+int32(8*l.Index()))
 	}
 	return direct(l.Reg())
 }
 
+func (e *emitter) moves(moves []mir.Move) {
+	for len(moves) > 0 {
+		done := 1
+		if moves[0].To.Kind() == mir.PushFrame {
+			done += e.pushFrame(moves[1:])
+		} else {
+			e.move(moves[0])
+		}
+		moves = moves[done:]
+	}
+}
+
+// pushFrame makes the frame, with pushes if the moves that follow start by filling its first slots. It returns how
+// many of those moves it has done.
+func (e *emitter) pushFrame(moves []mir.Move) (done int) {
+	for ; done < len(moves); done++ {
+		from := moves[done].From.Reg()
+		if moves[done].To != mir.At(mir.InSlot, done) || from == mir.NoReg || isFloat(from) {
+			break
+		}
+		e.inOpcode(opcodePush, from)
+		e.noteFrame(e.depth + 8)
+	}
+	e.setFrame(e.frameSize)
+	return done
+}
+
 func (e *emitter) move(move mir.Move) {
 	to := e.memoryOf(move.To)
 	switch {
-	case move.To.Kind() == mir.PushFrame:
-		e.setFrame(e.frameSize)
 	case move.To.Kind() == mir.PopFrame:
 		e.setFrame(0)
 	case move.From.Kind() == mir.InConst:

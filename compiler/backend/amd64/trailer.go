@@ -89,7 +89,7 @@ func (e *emitter) describe(safepoint, site int32, handler label) {
 	e.slots = e.slots[:0]
 	for i, word := range e.f.SlotBits[point.Slots.Start:point.Slots.End] {
 		for ; word != 0; word &= word - 1 {
-			e.slots = append(e.slots, 64*i+bits.TrailingZeros64(word))
+			e.slots = append(e.slots, e.wordOf(64*i+bits.TrailingZeros64(word)))
 		}
 	}
 	e.describeFrame(abi.Frame{Words: int(e.depth / 8), Slots: e.slots, Registers: uint16(point.Pointers)}, handler)

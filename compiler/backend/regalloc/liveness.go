@@ -35,6 +35,12 @@ type future struct {
 	hint hint
 }
 
+// outlook is what lies ahead of an instruction in its block.
+type outlook struct {
+	wanted   mir.RegSet // the registers that later instructions ask for
+	nextCall int
+}
+
 // liveness is a variable's state in a backward scan.
 type liveness struct {
 	future
@@ -144,7 +150,7 @@ func (a *Allocator) scan(b mir.BlockID) (peak [mir.Banks]int32) {
 	f, s := a.f, &a.live
 	peak = s.counts
 	code := f.Code(b)
-	wanted := mir.RegSet(0)
+	wanted, nextCall := mir.RegSet(0), dead
 	for i := len(code) - 1; i >= 0; i-- {
 		in := &code[i]
 		if in.Flags&mir.Pure != 0 && !a.definesLive(in) {
@@ -164,9 +170,9 @@ func (a *Allocator) scan(b mir.BlockID) (peak [mir.Banks]int32) {
 		s.position -= span(in)
 		if a.clobbersAll(in) {
 			s.calls++
-			wanted = 0
+			wanted, nextCall = 0, s.position
 		}
-		a.wanted[int(f.Blocks[b].Instrs.Start)+i] = wanted
+		a.outlooks[int(f.Blocks[b].Instrs.Start)+i] = outlook{wanted, nextCall}
 		if in.Op == mir.Jump {
 			wanted |= a.scanJump(b, operands)
 		} else {

@@ -24,8 +24,8 @@ type Allocator struct {
 	f          *mir.Func
 	vars       []variable
 	blocks     []blockState
-	futures    []future     // by operand
-	wanted     []mir.RegSet // by instruction: the registers that later ones in its block ask for
+	futures    []future  // by operand
+	outlooks   []outlook // by instruction
 	live       liveSet
 	liveVars   []liveVar
 	placements []placement
@@ -34,6 +34,7 @@ type Allocator struct {
 
 	machine
 	position  int
+	nextCall  int   // its position, or dead
 	firstMove int32 // the first move that no instruction has claimed
 	// A variable with no preference stays out of these if it can.
 	avoid, loopRegs mir.RegSet
@@ -58,7 +59,7 @@ func (a *Allocator) Allocate(f *mir.Func) {
 	}
 	a.blocks = mir.Cleared(a.blocks, len(f.Blocks))
 	a.futures = mir.Cleared(a.futures, len(f.Operands))
-	a.wanted = mir.Cleared(a.wanted, len(f.Instrs))
+	a.outlooks = mir.Cleared(a.outlooks, len(f.Instrs))
 	a.live = liveSet{vars: mir.Cleared(a.live.vars, len(f.Vars)), members: a.live.members[:0]}
 	a.liveVars, a.placements = a.liveVars[:0], a.placements[:0]
 	a.machine = machine{slots: a.slots[:0], usedSlots: a.usedSlots[:0], pointerSlots: a.pointerSlots[:0]}
@@ -106,7 +107,7 @@ func (a *Allocator) allocateBlock(b mir.BlockID) {
 		if in.Op == mir.Nop {
 			continue
 		}
-		a.avoid = a.wanted[i]
+		a.avoid, a.nextCall = a.outlooks[i].wanted, a.outlooks[i].nextCall
 		if i == block.Instrs.End-1 && a.live.likely > 1 {
 			a.saveBeforeParting(b)
 		}
@@ -179,6 +180,10 @@ func (a *Allocator) loadOperands(in *mir.Instr) (pinned mir.RegSet) {
 			}
 		}
 		if state.reg == mir.NoReg || in.Clobbers.Has(state.reg) {
+			if futures[j].next == dead && in.Flags&mir.Tied != 0 && j == int(in.Defs) {
+				state.hint = futures[0].hint
+			}
+			a.vacate(a.resolve(state.hint), pinned|in.Clobbers)
 			r := a.takeReg(v, pinned|in.Clobbers)
 			a.move(r.Loc(), a.source(v))
 			a.dropReg(v)
@@ -188,6 +193,14 @@ func (a *Allocator) loadOperands(in *mir.Instr) (pinned mir.RegSet) {
 		locs[j] = state.reg.Loc()
 	}
 	return pinned
+}
+
+// vacate frees r now, unless it is forbidden, if a call later in the block would take it before its variable is used.
+func (a *Allocator) vacate(r mir.Reg, forbidden mir.RegSet) {
+	if (a.occupied &^ forbidden).Has(r) && a.vars[a.regs[r]].next > a.nextCall {
+		a.save(a.regs[r])
+		a.dropReg(a.regs[r])
+	}
 }
 
 func (a *Allocator) advanceUses(in *mir.Instr) {
@@ -233,6 +246,7 @@ func (a *Allocator) define(in *mir.Instr, pinned mir.RegSet) {
 		a.vars[v].future = futures[j]
 		if locs[j] == mir.Anywhere {
 			r := a.resolve(futures[j].hint)
+			a.vacate(r, forbidden)
 			if free := reusable &^ a.occupied &^ forbidden; free == 0 || (a.allocatable[a.bank(v)] &^ a.occupied &^ forbidden).Has(r) {
 				r = a.takeReg(v, forbidden)
 			} else if r = locs[in.Defs].Reg(); !free.Has(r) {

@@ -1,0 +1,109 @@
+package backend_test
+
+import (
+	"bytes"
+	"debug/dwarf"
+	"debug/elf"
+	"slices"
+	"strings"
+	"testing"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/link"
+	"caravan/compiler/obj"
+)
+
+// The linker is tested here because its tests need compiled code and a runtime.
+
+const library = `unit @Lib @Lib.init
+data @Lib.module block 0 _ @Lib.closure
+data @Lib.closure closure @Lib.unused with
+data @$shared string "once"
+func @Lib.unused -> value group @Lib.unused
+b0(x)
+  r = external @no_such_primitive(x)
+  return(r)
+func @Lib.text -> value
+b0()
+  return(@$shared)
+func @Lib.init -> value
+b0()
+  box = alloc.0(1)
+  setfield(@Lib.module, box)
+  u = external @show_word(1w)
+  return(u)
+`
+
+const client = `unit @Main @Main.init
+data @$shared string "once"
+func @Main.init -> value
+b0()
+  text = call @Lib.text()
+  same = cmp.eq(text, @$shared)
+  two = add(same, 1)
+  w:word = untag(two)
+  u = external @show_word(w)
+  g = external @caml_gc_full_major(0)
+  return(g)
+`
+
+func linked(t *testing.T, options link.Options, files ...*obj.File) *elf.File {
+	t.Helper()
+	return must(elf.NewFile(bytes.NewReader(must(link.Link(ownExecutable(t), files, options))(t))))(t)
+}
+
+func TestLinkInitialisesInOrderAndMergesSharedAtoms(t *testing.T) {
+	if got := run(t, "", compileText(t, library), compileText(t, client)); got != "1\n2\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLinkDropsWhatIsOnlyStoredTo(t *testing.T) {
+	symbols := must(linked(t, link.Options{}, compileText(t, library), compileText(t, client)).Symbols())(t)
+	for name, want := range map[string]bool{"Lib.text": true, "Lib.unused": false} {
+		if got := slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == name }); got != want {
+			t.Errorf("%s is in the symbol table: %t", name, got)
+		}
+	}
+}
+
+func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
+	for _, segment := range linked(t, link.Options{}, compileText(t, library)).Progs {
+		if segment.Flags&elf.PF_W != 0 && segment.Flags&elf.PF_X != 0 {
+			t.Errorf("%+v", segment.ProgHeader)
+		}
+	}
+}
+
+func TestLinkErrors(t *testing.T) {
+	lib := compileText(t, library)
+	for want, files := range map[string][]*obj.File{
+		"Main.init uses Lib.text, which none":              {compileText(t, client)},
+		"is defined by both Lib and Lib":                   {lib, lib},
+		`Lib.unused uses the external "no_such_primitive"`: {lib, compileText(t, strings.Replace(client, "@$shared)", "@Lib.module)", 1))},
+	} {
+		if _, err := link.Link(ownExecutable(t), files, link.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestDebugLinkGivesCallsTheirLines(t *testing.T) {
+	unit := must(ir.Parse(client))(t)
+	unit.Places = map[ir.Symbol][]ir.Place{"Main.init": {{File: "main.ml", Line: 12}}}
+	unit.Funcs[0].Blocks[0].Instrs[0].Site = &ir.Site{Scope: "Main.init"}
+	data := must(linked(t, link.Options{Debug: true}, compileText(t, library), compile(t, unit)).DWARF())(t)
+	reader := data.Reader()
+	for entry := must(reader.Next())(t); entry != nil; entry = must(reader.Next())(t) {
+		if entry.Val(dwarf.AttrName) != "main.ml" {
+			continue
+		}
+		var line dwarf.LineEntry
+		err := must(data.LineReader(entry))(t).SeekPC(entry.Val(dwarf.AttrLowpc).(uint64), &line)
+		if err != nil || line.File.Name != "main.ml" || line.Line != 12 {
+			t.Errorf("got %+v, %v", line, err)
+		}
+		return
+	}
+	t.Error("no compilation unit is named main.ml")
+}

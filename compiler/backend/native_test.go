@@ -1,0 +1,102 @@
+package backend_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"caravan/compiler/backend"
+	"caravan/compiler/ir"
+	"caravan/compiler/link"
+	"caravan/compiler/obj"
+	"caravan/runtime/abi"
+	"caravan/runtime/machine"
+	"caravan/runtime/value"
+)
+
+// The test binary is its own runtime: the linker copies it, and the copy finds a program in this descriptor.
+var descriptor = abi.Descriptor{
+	Magic:      abi.DescriptorMagic,
+	Version:    abi.DescriptorVersion,
+	Routines:   &machine.Routines,
+	Primitives: []*[]abi.Primitive{&machine.Primitives, &testPrimitives},
+	Direct:     []*abi.DirectPrimitive{&machine.Direct[0]},
+}
+
+var testPrimitives = []abi.Primitive{
+	{Name: "show_word", Func: showWord},
+	{Name: "show_float", Func: showFloat},
+	{Name: "caml_obj_block", Func: newBlock},
+}
+
+func newBlock(d *machine.Domain, tag, size value.Value) value.Value {
+	return d.Filled(size.Int(), uint8(tag.Int()), value.Unit)
+}
+
+func showWord(_ *machine.Domain, n int64) int64 {
+	fmt.Println(n)
+	return 1
+}
+
+func showFloat(_ *machine.Domain, x float64) int64 {
+	fmt.Println(x)
+	return 1
+}
+
+func TestMain(m *testing.M) {
+	if descriptor.Program.Initialisers.Address != 0 {
+		machine.Run(&descriptor.Program)
+	}
+	m.Run()
+}
+
+func must[T any](result T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result
+	}
+}
+
+func ownExecutable(t *testing.T) []byte { return must(os.ReadFile(must(os.Executable())(t)))(t) }
+
+// compile passes the object file through its encoding.
+func compile(t *testing.T, unit *ir.Unit) *obj.File {
+	t.Helper()
+	for _, f := range unit.Funcs {
+		f.Tidy()
+	}
+	if err := ir.Verify(unit); err != nil {
+		t.Fatal(err)
+	}
+	return must(obj.Decode(backend.Compile(unit, backend.Options{Workers: 2}).Encode()))(t)
+}
+
+func compileText(t *testing.T, text string) *obj.File {
+	t.Helper()
+	return compile(t, must(ir.Parse(text))(t))
+}
+
+// run links and runs a program, and returns all that it prints.
+func run(t *testing.T, parameters string, files ...*obj.File) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "program")
+	if err := os.WriteFile(path, must(link.Link(ownExecutable(t), files, link.Options{}))(t), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, path)
+	command.Env = []string{"OCAMLRUNPARAM=" + parameters}
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return fmt.Sprintf("%s%v\n", output, err)
+	}
+	return string(output)
+}
