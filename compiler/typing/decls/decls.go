@@ -1,0 +1,218 @@
+// Package decls checks the declarations of types, extension constructors and
+// values, and decides whether one declaration satisfies another.
+//
+// A check that finds an error stops with diag.Fail.
+package decls
+
+import (
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/annot"
+	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/printer"
+	"caravan/compiler/typing/unify"
+)
+
+// Checker checks the declarations of one unit.
+type Checker struct {
+	vars *annot.Scope
+}
+
+// NewChecker returns a checker that names type variables in the unit's scope vars.
+func NewChecker(vars *annot.Scope) *Checker { return &Checker{vars} }
+
+// Member is one of a group of types that are defined together.
+type Member struct {
+	Ident *types.Ident
+	Decl  *types.TypeDecl
+	// Params holds the annotations of the parameters.
+	Params []ast.TypeParam
+	Span   source.Span
+}
+
+// Types checks a group of type definitions. It returns their items, the
+// hidden types of private rows first, and the environment that has them.
+func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]types.Item, *env.Env) {
+	ctx := e.Ctx
+	all := withRowTypes(written)
+	group := make([]Member, len(all))
+	scope := ctx.NewScope()
+	for i, syntax := range all {
+		group[i] = Member{Ident: ctx.NewScopedIdent(syntax.Name.Text, scope), Params: syntax.Params, Span: syntax.Span}
+	}
+
+	ctx.Enter()
+	uses := newGroupUses(e, len(all))
+	provisional, stubs := e, make([]*types.TypeDecl, len(all))
+	for i, syntax := range all {
+		if recursive || types.IsRowName(syntax.Name.Text) {
+			stubs[i] = AbstractDecl(ctx, len(syntax.Params), false)
+			stubs[i].Info, stubs[i].Private = env.InfoOf(syntax), syntax.Private
+			stubs[i].Usage = uses.inside(i)
+			if syntax.Manifest != nil {
+				stubs[i].Manifest = ctx.NewVar()
+			}
+			provisional = provisional.AddType(group[i].Ident, stubs[i])
+		} else {
+			rejectNonRecGADT(syntax)
+		}
+	}
+	for i, syntax := range all {
+		uses.current = i
+		group[i].Decl = c.definition(provisional, group[i].Ident, syntax)
+	}
+	warnSharedNames(e.Reporter, written)
+	inner := addGroup(e, group)
+	for i, stub := range stubs {
+		if stub != nil && stub.Manifest != nil {
+			defined := ctx.NewConstr(group[i].Ident.Path(), ctx.NewVars(stub.Arity())...)
+			if err := unify.Unify(inner, defined, stub.Manifest); err != nil {
+				diag.Fail(printer.Mismatch(inner, all[i].Span, err, "This type constructor expands to type", "but is used here with type"))
+			}
+		}
+	}
+	ctx.Leave()
+	for _, member := range group {
+		ctx.GeneralizeDecl(member.Decl)
+	}
+
+	if recursive {
+		checkRecursion(e, inner, group)
+	}
+	for i, member := range group {
+		checkClosed(inner, member.Span, member.Decl)
+		checkConstraints(inner, member.Decl)
+		if isPrivateRow(all[i]) {
+			nameRecursion(ctx, member.Ident, member.Decl)
+		}
+	}
+	inferProperties(inner, group, all)
+	ctx.ForgetExpansions()
+
+	uses.track(e, group, all)
+	final := addGroup(e, group)
+	for _, member := range group {
+		CheckReexport(final, member.Span, member.Ident.Path(), member.Decl)
+	}
+	return groupItems(group, len(all)-len(written), recursive), final
+}
+
+// ApproximateTypes returns a group of definitions as abstract types, for a first look at a recursive module.
+func ApproximateTypes(ctx *types.Context, recursive bool, written []*ast.TypeDecl) []types.Item {
+	group := make([]Member, len(written))
+	scope := ctx.NewScope()
+	for i, syntax := range written {
+		group[i].Ident = ctx.NewScopedIdent(syntax.Name.Text, scope)
+		group[i].Decl = AbstractDecl(ctx, len(syntax.Params), syntax.Kind != ast.AbstractKind)
+	}
+	return groupItems(group, 0, recursive)
+}
+
+// AbstractDecl returns the declaration of a type of which only the arity is known.
+func AbstractDecl(ctx *types.Context, arity int, injective bool) *types.TypeDecl {
+	return &types.TypeDecl{Params: ctx.Generic().NewVars(arity), Variance: types.UnknownVariances(arity, injective)}
+}
+
+func addGroup(e *env.Env, group []Member) *env.Env {
+	for _, member := range group {
+		e = e.AddType(member.Ident, member.Decl)
+	}
+	return e
+}
+
+// groupItems returns the items of a group that starts with the given number of row types.
+func groupItems(group []Member, rows int, recursive bool) []types.Item {
+	items := make([]types.Item, len(group))
+	for i, member := range group {
+		items[i] = types.Item{Ident: member.Ident, Decl: member.Decl}
+		if i > rows {
+			items[i].Rec = types.RecNext
+		} else if i == rows && recursive {
+			items[i].Rec = types.RecFirst
+		}
+	}
+	return items
+}
+
+func rejectNonRecGADT(syntax *ast.TypeDecl) {
+	for _, constructor := range syntax.Constructors {
+		if constructor.Result != nil {
+			diag.Failf(constructor.Span, "GADT case syntax cannot be used in a nonrec block.")
+		}
+	}
+}
+
+// warnSharedNames warns of a constructor or label that two types of one group define.
+func warnSharedNames(r *diag.Reporter, group []*ast.TypeDecl) {
+	if len(group) < 2 || !r.Enabled(diag.DuplicateDefinitions) {
+		return
+	}
+	owners := map[string]string{}
+	claim := func(what string, name ast.Name, owner string) {
+		if first, taken := owners[name.Text]; taken {
+			r.Warnf(diag.DuplicateDefinitions, name.Span, "the %s %s is defined in both types %s and %s.", what, name.Text, first, owner)
+		}
+		owners[name.Text] = owner
+	}
+	for _, syntax := range group {
+		for _, constructor := range syntax.Constructors {
+			claim("constructor", constructor.Name, syntax.Name.Text)
+		}
+		for _, label := range syntax.Labels {
+			claim("label", label.Name, syntax.Name.Text)
+		}
+	}
+}
+
+// groupUses holds back the uses that the types of a group make of each other,
+// so that they count only once the user itself is used.
+type groupUses struct {
+	current int
+	// mentions is nil if unused types are not reported.
+	mentions [][]int
+}
+
+func newGroupUses(e *env.Env, size int) *groupUses {
+	if !e.Reporter.Enabled(diag.UnusedTypeDeclaration) {
+		return &groupUses{}
+	}
+	return &groupUses{mentions: make([][]int, size)}
+}
+
+// inside returns the usage of a member as its own group sees it.
+func (u *groupUses) inside(member int) *types.Usage {
+	if u.mentions == nil {
+		return nil
+	}
+	return &types.Usage{Intercept: func(types.Use) { u.mentions[u.current] = append(u.mentions[u.current], member) }}
+}
+
+func (u *groupUses) track(e *env.Env, group []Member, syntax []*ast.TypeDecl) {
+	for i, member := range group {
+		if types.IsRowName(member.Ident.Name) {
+			continue
+		}
+		saved := e.Reporter.Enter(syntax[i].Attrs)
+		e.Track(member.Ident.Name, member.Decl)
+		e.Reporter.Restore(saved)
+		if u.mentions == nil {
+			continue
+		}
+		release := func() {
+			for _, other := range u.mentions[i] {
+				group[other].Decl.Usage.Mark(types.Read)
+			}
+		}
+		if usage := member.Decl.Usage; usage != nil {
+			usage.Intercept = func(use types.Use) {
+				usage.Intercept = nil
+				usage.Mark(use)
+				release()
+			}
+		} else {
+			defer release()
+		}
+	}
+}
