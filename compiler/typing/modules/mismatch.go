@@ -1,0 +1,108 @@
+package modules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/printer"
+)
+
+// maxMissingItems is the most missing items that one message lists.
+const maxMissingItems = 10
+
+// mismatch describes the innermost part in which two module types differ.
+type mismatch struct {
+	// context lists what encloses that part, innermost first.
+	context []string
+	text    string
+	hint    string
+	// got and want locate the two declarations, if they are in this file.
+	got, want source.Span
+}
+
+// inside records what encloses m, which may be nil.
+func (m *mismatch) inside(what string) *mismatch {
+	if m != nil {
+		m.context = append(m.context, what)
+	}
+	return m
+}
+
+// diagnostic returns the error for m, under the given first line.
+func (m *mismatch) diagnostic(span source.Span, headline string) *diag.Diagnostic {
+	text := headline + "\n"
+	if len(m.context) > 0 {
+		outermostFirst := slices.Clone(m.context)
+		slices.Reverse(outermostFirst)
+		text += "In " + strings.Join(outermostFirst, ", in ") + ":\n"
+	}
+	failure := diag.Errorf(span, "%s", text+m.text).WithHint(m.hint)
+	if !m.want.IsZero() && m.want != span {
+		failure.WithNote(m.want, "Expected declaration")
+	}
+	if !m.got.IsZero() && m.got != span {
+		failure.WithNote(m.got, "Actual declaration")
+	}
+	return failure
+}
+
+func (in inclusion) failf(format string, args ...any) *mismatch {
+	return &mismatch{text: fmt.Sprintf(format, args...)}
+}
+
+func (in inclusion) path(path *types.Path) string { return printer.New(in.env).Path(path) }
+
+func (in inclusion) differentShapes(got, want types.ModuleType) *mismatch {
+	describe := func(m types.ModuleType) string {
+		switch m := m.(type) {
+		case *types.NamedModuleType:
+			return "a module of the abstract type " + in.path(m.Path)
+		case *types.Alias:
+			return "an alias for " + in.path(m.Path)
+		case *types.Functor:
+			return "a functor"
+		}
+		return "a structure"
+	}
+	return in.failf("This is %s, where %s was expected.", describe(got), describe(want))
+}
+
+func (in inclusion) differentItems(got, want types.Item, reason string) *mismatch {
+	got.Rec, want.Rec = min(got.Rec, types.RecFirst), min(want.Rec, types.RecFirst)
+	want.Ident = got.Ident
+	p := printer.New(in.env)
+	failure := in.failf("The %s does not match:\n%s\nis not included in\n%s\n%s", componentOf(got), indent(p.Item(got)), indent(p.Item(want)), reason)
+	failure.got, failure.want = got.Decl.Common().Span, want.Decl.Common().Span
+	return failure
+}
+
+func (in inclusion) missingItems(missing, got []types.Item) *mismatch {
+	var lines []string
+	for _, item := range missing[:min(len(missing), maxMissingItems)] {
+		lines = append(lines, fmt.Sprintf("The %s is required but not provided.", componentOf(item)))
+	}
+	if len(missing) > maxMissingItems {
+		lines = append(lines, fmt.Sprintf("So are %d more items.", len(missing)-maxMissingItems))
+	}
+	first := componentOf(missing[0])
+	return &mismatch{
+		text: strings.Join(lines, "\n"),
+		hint: diag.DidYouMean(first.name, namesOf(got, first.kind)),
+		want: missing[0].Decl.Common().Span,
+	}
+}
+
+func namesOf(items []types.Item, k kind) (names []string) {
+	for _, item := range items {
+		if kindOf(item.Decl) == k && !item.Hidden {
+			names = append(names, item.Ident.Name)
+		}
+	}
+	return names
+}
+
+func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

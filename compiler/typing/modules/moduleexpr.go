@@ -1,0 +1,220 @@
+package modules
+
+import (
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/typed"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/annot"
+	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/exprs"
+	"caravan/compiler/typing/printer"
+)
+
+// site is what the place of a module expression means for its type.
+type site struct {
+	// applicative is set in the body of an applicative functor, which must give the same types for the same argument.
+	applicative bool
+	// anchor is the path under which a recursive module knows the module being defined, or nil.
+	anchor *types.Path
+	// alias says that a module's name may stay an alias.
+	alias bool
+	// anonymous leaves out the equations that a module's name would give to its types.
+	anonymous bool
+}
+
+// operand returns the site of a module that is only a part of the one at s.
+func (s site) operand() site { return site{applicative: s.applicative} }
+
+const freshTypesInFunctor = "This expression creates fresh types.\nIt is not allowed inside applicative functors."
+
+func (c *Checker) module(e *env.Env, syntax ast.ModuleExpr, at site) typed.ModuleExpr {
+	defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attributes()))
+	node := typed.ModuleNode{Span: syntax.Loc(), Env: e}
+	switch syntax := syntax.(type) {
+	case *ast.IdentModule:
+		return namedModule(node, syntax.Name, at)
+	case *ast.StructModule:
+		structure, items := c.structure(e, syntax.Items, at, false)
+		exported, coercion := c.export(e, node.Span, structure, items)
+		node.Type = structure.Signature
+		module := &typed.StructModule{ModuleNode: node, Structure: structure}
+		if exported == structure.Signature {
+			return module
+		}
+		node.Type = exported
+		return &typed.ConstraintModule{ModuleNode: node, Module: module, Coercion: coercion}
+	case *ast.FunctorModule:
+		functor, inner := c.functorParam(e, syntax.Param)
+		body := c.module(inner, syntax.Body, site{applicative: functor.ParamType != nil})
+		functor.Result, node.Type = body.Base().Type, functor
+		return &typed.FunctorModule{ModuleNode: node, Param: functor.Param, Body: body, Attributes: exprs.FunctionAttributes(e.Reporter, syntax.Attrs)}
+	case *ast.ApplyModule:
+		return c.application(node, syntax, at)
+	case *ast.ConstraintModule:
+		at.anonymous = false
+		module := c.module(e, syntax.Module, at)
+		return c.constrain(e, node.Span, module, c.moduleType(e, syntax.Type))
+	case *ast.UnpackModule:
+		return c.unpack(node, syntax.Expr, at)
+	default:
+		panic(annot.ExtensionError(syntax.(*ast.ExtensionModule).Extension, node.Span))
+	}
+}
+
+// boundModule checks a module that is about to get a name, at the given level.
+func (c *Checker) boundModule(e *env.Env, syntax ast.ModuleExpr, at site, level types.Level) typed.ModuleExpr {
+	weakBefore := c.weakItems
+	at.alias = true
+	module := c.module(e, syntax, at)
+	if c.weakItems != weakBefore {
+		lowerWeakVariables(e.Ctx, module.Base().Type, level)
+	}
+	return module
+}
+
+func namedModule(node typed.ModuleNode, name *ast.LongIdent, at site) typed.ModuleExpr {
+	e := node.Env
+	if at.alias {
+		if path := e.LookupModulePath(name); !e.IsFunctorParam(path) {
+			node.Type = &types.Alias{Path: path}
+			return &typed.IdentModule{ModuleNode: node, Path: path}
+		}
+	}
+	path, decl := e.LookupModule(name)
+	owner := path
+	if isAlias(decl.Type) && !at.alias {
+		owner = e.NormalizeModulePath(path)
+		if decl = e.FindModule(owner); decl == nil {
+			diag.Failf(node.Span, "The module %s is an alias for module %s, which is missing", name, printer.New(e).Path(owner))
+		}
+	}
+	if node.Type = decl.Type; !at.anonymous {
+		node.Type = strengthen(e, decl.Type, owner, !e.IsFunctorParam(owner))
+	}
+	return &typed.IdentModule{ModuleNode: node, Path: path}
+}
+
+// constrain gives module the type want. A mismatch is only reported, as what follows sees nothing but want.
+func (c *Checker) constrain(e *env.Env, span source.Span, module typed.ModuleExpr, want types.ModuleType) typed.ModuleExpr {
+	coercion, failure := c.inclusion(e, module.Base().Span).moduleTypes(module.Base().Type, want)
+	if failure != nil {
+		e.Reporter.Report(failure.diagnostic(module.Base().Span, "Signature mismatch:"))
+	}
+	return &typed.ConstraintModule{ModuleNode: typed.ModuleNode{Span: span, Type: want, Env: e}, Module: module, Coercion: coercion}
+}
+
+// functorParam returns a functor type that lacks its result, and the environment for that.
+func (c *Checker) functorParam(e *env.Env, param ast.FunctorParam) (*types.Functor, *env.Env) {
+	if param.Type == nil {
+		return &types.Functor{}, e
+	}
+	functor := &types.Functor{ParamType: parameterType(e, c.moduleType(e, param.Type))}
+	name := param.Name.Text
+	if name == "" {
+		return functor, e
+	}
+	functor.Param = e.Ctx.NewScopedIdent(name, e.Ctx.NewScope())
+	decl := &types.ModuleDecl{Info: types.Info{Span: param.Name.Span}, Type: functor.ParamType}
+	if !e.IsInSignature() {
+		e.Track(name, decl)
+	} else if name[0] != '_' {
+		decl.Usage = e.TrackAs(diag.UnusedFunctorParameter, decl.Span, "unused functor parameter "+name+".")
+	}
+	return functor, e.AddFunctorParam(functor.Param, decl)
+}
+
+// pathOf returns the path that denotes module, or nil.
+func pathOf(module typed.ModuleExpr) *types.Path {
+	switch module := module.(type) {
+	case *typed.IdentModule:
+		return module.Path
+	case *typed.ConstraintModule:
+		return pathOf(module.Module)
+	case *typed.ApplyModule:
+		if functor, arg := pathOf(module.Functor), pathOf(module.Arg); functor != nil && arg != nil {
+			return functor.Apply(arg)
+		}
+	}
+	return nil
+}
+
+func (c *Checker) application(node typed.ModuleNode, syntax *ast.ApplyModule, at site) typed.ModuleExpr {
+	e := node.Env
+	apply := &typed.ApplyModule{ModuleNode: node, Attributes: exprs.CallAttributes(e.Reporter, syntax.Functor.Attributes())}
+	if syntax.Arg != nil {
+		apply.Arg = c.module(e, syntax.Arg, at.operand())
+	}
+	argPath := pathOf(apply.Arg)
+	apply.Functor = c.module(e, syntax.Functor, site{applicative: at.applicative, anonymous: at.anonymous || argPath == nil})
+	functor, ok := e.ResolveModuleType(apply.Functor.Base().Type).(*types.Functor)
+	switch {
+	case !ok:
+		diag.Failf(syntax.Functor.Loc(), "This module is not a functor, it cannot be applied")
+	case functor.ParamType == nil:
+		checkGenerativeArgument(e, syntax)
+		if at.applicative && definesTypes(e, functor) {
+			diag.Failf(node.Span, freshTypesInFunctor)
+		}
+		apply.Arg, apply.Type = nil, functor.Result
+		return apply
+	case apply.Arg == nil:
+		diag.Failf(node.Span, "This functor expects a module as its argument, not ()")
+	}
+
+	arg := apply.Arg.Base()
+	var failure *mismatch
+	if apply.Coercion, failure = c.inclusion(e, arg.Span).moduleTypes(arg.Type, functor.ParamType); failure != nil {
+		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter:"))
+	}
+	apply.Type = resultOf(e, node.Span, functor, arg.Type, argPath)
+	return apply
+}
+
+func checkGenerativeArgument(e *env.Env, syntax *ast.ApplyModule) {
+	if syntax.Arg == nil {
+		return
+	}
+	if structure, ok := syntax.Arg.(*ast.StructModule); !ok || len(structure.Items) > 0 {
+		diag.Failf(syntax.Functor.Loc(), "This is a generative functor. It can only be applied to ()")
+	}
+	e.Reporter.Warnf(diag.GenerativeApplicationExpectsUnit, syntax.Arg.Loc(), "A generative functor should be applied to '()'; using '(struct end)' is deprecated.")
+}
+
+// resultOf returns the type of functor applied to a module of type arg, whose path is nil if it has none.
+func resultOf(e *env.Env, span source.Span, functor *types.Functor, arg types.ModuleType, argPath *types.Path) types.ModuleType {
+	result, recursive := functor.Result, hasRecursiveModules(functor.Result)
+	switch {
+	case argPath != nil:
+		subst := e.Ctx.NewSubst().Rescope(e.Ctx.NewScope())
+		if functor.Param != nil {
+			subst = subst.AddModule(functor.Param.Path(), argPath)
+		}
+		result = subst.ModuleType(result)
+	case functor.Param != nil:
+		inner := e.AddFunctorParam(functor.Param, &types.ModuleDecl{Type: arg})
+		if recursive {
+			checkRecursiveModules(inner, span, result)
+		}
+		x := eraser{ids: []*types.Ident{functor.Param}}
+		if result = x.moduleType(inner, result, wider); x.stuck != nil {
+			diag.Fail(diag.Errorf(span, "This functor has type\n%s\nThe parameter cannot be eliminated in the result type.", indent(printer.New(e).ModuleType(functor))).
+				WithHint("Bind the argument to a module name."))
+		}
+	}
+	if recursive {
+		checkRecursiveModules(e, span, result)
+	}
+	return result
+}
+
+// checkPathApplication checks an application within a path, as in F(X).t.
+func (c *Checker) checkPathApplication(e *env.Env, span source.Span, functor *types.Path, param types.ModuleType, arg *types.Path, argType types.ModuleType) {
+	if _, failure := c.inclusion(e, span).module(arg, argType, !e.IsFunctorParam(arg), param); failure != nil {
+		diag.Fail(failure.diagnostic(span, "The functor application "+printer.New(e).Path(functor.Apply(arg))+" is ill-typed:"))
+	}
+	if applied := e.FindModule(functor.Apply(arg)); applied != nil && hasRecursiveModules(applied.Type) {
+		checkRecursiveModules(e, span, applied.Type)
+	}
+}

@@ -1,0 +1,224 @@
+package modules
+
+import (
+	"slices"
+
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/typed"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/decls"
+	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/unify"
+)
+
+// recursiveGroup holds the modules of one "module rec". A module without a name has a nil Ident.
+type recursiveGroup []types.Item
+
+func (g recursiveGroup) items() []types.Item {
+	return without(g, func(item types.Item) bool { return item.Ident == nil })
+}
+
+// enter returns e with the group as its own members see it: they may not be aliased.
+func (g recursiveGroup) enter(e *env.Env) *env.Env {
+	for _, item := range g.items() {
+		e = e.AddFunctorParam(item.Ident, item.Decl.(*types.ModuleDecl))
+	}
+	return e
+}
+
+// recursiveSignatures checks the signatures of recursive modules. It starts from their outlines,
+// and translates them twice, each time in the light of the previous result.
+func (c *Checker) recursiveSignatures(e *env.Env, written []*ast.ModuleDecl) recursiveGroup {
+	scope, unusable := e.Ctx.NewScope(), e
+	group := make(recursiveGroup, len(written))
+	for i, syntax := range written {
+		decl := &types.ModuleDecl{Info: env.InfoOf(syntax)}
+		group[i] = types.Item{Decl: decl, Rec: recStatus(i)}
+		if name := syntax.Name.Text; name != "" {
+			group[i].Ident, unusable = e.Ctx.NewScopedIdent(name, scope), unusable.AddUnusableModule(name)
+			e.Track(name, decl)
+		}
+	}
+	translate := func(in *env.Env, how func(*env.Env, ast.ModuleType) types.ModuleType) {
+		for i, syntax := range written {
+			saved := e.Reporter.Enter(syntax.Attrs)
+			group[i] = withModuleType(group[i], how(in, syntax.Type))
+			e.Reporter.Restore(saved)
+		}
+		e.Ctx.ForgetExpansions()
+	}
+	silently(e, func() {
+		translate(unusable, c.outline)
+		translate(group.enter(e), c.moduleType)
+	})
+	checkRecursiveTypes(group.enter(e), source.Span{}, group.items())
+	translate(group.enter(e), c.moduleType)
+	checkRecursiveTypes(group.enter(e), source.Span{}, group.items())
+	return group
+}
+
+// silently runs work that will be done again, and so must not warn.
+func silently(e *env.Env, work func()) {
+	defer e.Reporter.Restore(e.Reporter.State)
+	defer e.DropDelayed(e.DelayedMark())
+	e.Reporter.State = diag.State{}
+	work()
+}
+
+// checkRecursiveTypes checks that the types of a group of modules, which e has, are well founded.
+// An error is placed at span, or if that is zero at the module concerned.
+func checkRecursiveTypes(e *env.Env, span source.Span, group []types.Item) {
+	ids := make([]*types.Ident, len(group))
+	for i, item := range group {
+		ids[i] = item.Ident
+	}
+	for _, item := range group {
+		decls.CheckRecursiveModuleTypes(e, firstSpan(span, item.Decl.Common().Span), ids, appendTypePaths(nil, e, item.Ident.Path()))
+	}
+}
+
+func appendTypePaths(paths []*types.Path, e *env.Env, module *types.Path) []*types.Path {
+	sig, ok := e.ExpandModuleType(e.FindModule(module).Type).(*types.Signature)
+	if !ok {
+		return paths
+	}
+	for _, item := range sig.Items() {
+		switch path := module.Dot(item.Ident.Name); kindOf(item.Decl) {
+		case typeKind:
+			paths = append(paths, path)
+		case moduleKind:
+			paths = appendTypePaths(paths, e, path)
+		}
+	}
+	return paths
+}
+
+func isRecursiveModule(item types.Item) bool {
+	return item.Rec != types.NotRec && kindOf(item.Decl) == moduleKind
+}
+
+func hasRecursiveModules(m types.ModuleType) (found bool) {
+	eachItem(nil, m, func(_ *env.Env, item types.Item) { found = found || isRecursiveModule(item) })
+	return found
+}
+
+// checkRecursiveModules checks the recursive modules in m again, as a substitution may have tied their types in a knot.
+func checkRecursiveModules(e *env.Env, span source.Span, m types.ModuleType) {
+	eachModuleType(e, m, func(e *env.Env, m types.ModuleType) {
+		if sig, ok := m.(*types.Signature); ok {
+			checkRecursiveTypes(e, span, without(sig.Items(), func(item types.Item) bool { return !isRecursiveModule(item) }))
+		}
+	})
+}
+
+func (c *Checker) recursiveModules(e *env.Env, bindings []*ast.ModuleBinding, at site, items *contents) (typed.Item, *env.Env) {
+	written, bodies := make([]*ast.ModuleDecl, len(bindings)), make([]ast.ModuleExpr, len(bindings))
+	for i, binding := range bindings {
+		constrained, ok := binding.Module.(*ast.ConstraintModule)
+		if !ok {
+			diag.Failf(binding.Module.Loc(), "Recursive modules require an explicit module type.")
+		}
+		written[i], bodies[i] = &ast.ModuleDecl{Node: binding.Node, Name: binding.Name, Type: constrained.Type}, constrained.Module
+	}
+	group := c.recursiveSignatures(e, written)
+	items.define(bindings[0].Span, group.items()...)
+
+	inner := group.enter(e)
+	modules, actual := make([]typed.ModuleExpr, len(group)), make([]types.ModuleType, len(group))
+	for i, item := range group {
+		own := at.operand()
+		if item.Ident != nil {
+			own.anchor = item.Ident.Path()
+		}
+		saved := e.Reporter.Enter(bindings[i].Attrs)
+		modules[i] = c.module(inner, bodies[i], own)
+		e.Reporter.Restore(saved)
+		if actual[i] = modules[i].Base().Type; at.anchor != nil && item.Ident != nil {
+			actual[i] = anchoredType(inner, at.anchor.Dot(item.Ident.Name), actual[i])
+		}
+	}
+
+	after := e.AddItems(group.items())
+	unrolled, subst := unroll(after, group, actual)
+	code := &typed.RecModuleItem{}
+	for i, item := range group {
+		declared, span := innerType(item.Decl), modules[i].Base().Span
+		coercion, failure := c.inclusion(unrolled, span).moduleTypes(unrolledType(unrolled, subst, item.Ident, actual[i]), subst.ModuleType(declared))
+		if failure != nil {
+			e.Reporter.Report(failure.diagnostic(span, "Signature mismatch:"))
+		}
+		module := &typed.ConstraintModule{ModuleNode: typed.ModuleNode{Span: span, Type: declared, Env: after}, Module: modules[i], Coercion: coercion}
+		code.Bindings = append(code.Bindings, &typed.ModuleItem{Span: bindings[i].Span, Ident: item.Ident, Module: module})
+	}
+	return code, after
+}
+
+// unroll binds copies of a group's modules at their actual types, each round of copies defined in
+// terms of the one before, so that the bodies can be checked knowing what the others' abstract
+// types are. One round for each module carries that knowledge all the way round the group.
+// The substitution takes the modules to their last copies.
+func unroll(e *env.Env, group recursiveGroup, actual []types.ModuleType) (*env.Env, *types.Subst) {
+	var previous *types.Subst
+	for range group {
+		scope := e.Ctx.NewScope()
+		next, copies := e.Ctx.NewSubst().Rescope(scope), make([]types.Item, 0, len(group))
+		for i, item := range group {
+			if item.Ident == nil {
+				continue
+			}
+			m := actual[i]
+			if previous != nil {
+				m = unrolledType(e, previous, item.Ident, m)
+			}
+			id := e.Ctx.NewScopedIdent(item.Ident.Name, scope)
+			copies = append(copies, types.Item{Ident: id, Decl: &types.ModuleDecl{Type: m}})
+			next = next.AddModule(item.Ident.Path(), id.Path())
+		}
+		e, previous = e.AddItems(copies), next
+	}
+	return e, previous
+}
+
+// unrolledType returns the actual type of the module id, which may be nil, in terms of a round of copies.
+func unrolledType(e *env.Env, round *types.Subst, id *types.Ident, actual types.ModuleType) types.ModuleType {
+	m := round.ModuleType(actual)
+	if id == nil {
+		return m
+	}
+	return strengthen(e, m, round.ModulePath(id.Path()), false)
+}
+
+// anchored returns items, which are being defined within the recursive module at anchor, with
+// their new types made equal to those of that module.
+func anchored(e *env.Env, anchor *types.Path, items []types.Item) []types.Item {
+	items = slices.Clone(items)
+	for i, item := range items {
+		path := anchor.Dot(item.Ident.Name)
+		switch decl := item.Decl.(type) {
+		case *types.ModuleDecl:
+			items[i] = withModuleType(item, anchoredType(e, path, decl.Type))
+		case *types.TypeDecl:
+			declared := e.FindType(path)
+			if decl.Manifest != nil || declared == nil || declared.Arity() != decl.Arity() {
+				continue
+			}
+			ctx := e.Ctx
+			outside, inside := ctx.NewConstr(path, ctx.Instances(declared.Params)...), ctx.NewConstr(item.Ident.Path(), ctx.Instances(decl.Params)...)
+			if unify.Compatible(e.AddType(item.Ident, decl), outside, inside) {
+				equal := *decl
+				equal.Manifest = ctx.Generic().NewConstr(path, decl.Params...)
+				items[i].Decl = &equal
+			}
+		}
+	}
+	return items
+}
+
+func anchoredType(e *env.Env, anchor *types.Path, m types.ModuleType) types.ModuleType {
+	if sig, ok := m.(*types.Signature); ok {
+		return types.NewSignature(anchored(e, anchor, sig.Items()))
+	}
+	return m
+}

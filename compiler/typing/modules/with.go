@@ -1,0 +1,259 @@
+package modules
+
+import (
+	"slices"
+
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/decls"
+	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/printer"
+)
+
+const constrainedSubstitution = "Destructive substitution is not supported for a type with constraints,\nother than by a type constructor with the same arguments."
+
+func (c *Checker) with(e *env.Env, syntax *ast.WithModuleType) types.ModuleType {
+	items := itemsOf(e, syntax.Type.Loc(), c.moduleType(e, syntax.Type))
+	for _, constraint := range syntax.Constraints {
+		switch {
+		case constraint.Type != nil:
+			items = c.withType(e, items, constraint)
+		case constraint.Module != nil:
+			items = c.withModule(e, items, constraint, syntax.Attrs.Has("remove_aliases"))
+		default:
+			items = c.withModuleType(e, items, constraint)
+		}
+		if refined := types.NewSignature(items); hasRecursiveModules(refined) {
+			checkRecursiveModules(e, constraint.Span, refined)
+		}
+	}
+	return e.Ctx.NewSubst().Rescope(e.Ctx.NewScope()).Signature(types.NewSignature(items))
+}
+
+// edit is a change to one component of a signature, perhaps of a nested one.
+type edit struct {
+	span source.Span
+	name *ast.LongIdent
+	kind kind
+	// keepAliases leaves an enclosing module that is an alias as it is, once the change has been checked.
+	keepAliases bool
+	// change returns the signature's new items, given the index of the component. They live in e.
+	change func(e *env.Env, items []types.Item, index int) []types.Item
+}
+
+// apply returns the changed items, and the component's path as seen from each enclosing signature, outermost first.
+func (x edit) apply(e *env.Env, items []types.Item) ([]types.Item, []*types.Path) {
+	var names []string
+	for name := x.name; name != nil; name = name.Prefix {
+		if name.IsApply() {
+			diag.Failf(x.name.Span, "A constraint cannot name a component of a functor application")
+		}
+		names = append(names, name.Name)
+	}
+	slices.Reverse(names)
+	return x.descend(e, items, names)
+}
+
+func (x edit) descend(e *env.Env, items []types.Item, names []string) ([]types.Item, []*types.Path) {
+	wanted := component{x.kind, names[0]}
+	if len(names) > 1 {
+		wanted.kind = moduleKind
+	}
+	index := 0
+	for index < len(items) && componentOf(items[index]) != wanted {
+		index += definitionSize(items[index])
+	}
+	if index >= len(items) {
+		diag.Fail(diag.Errorf(x.span, "The signature constrained by with has no component named %s", x.name).
+			WithHint(diag.DidYouMean(wanted.name, namesOf(items, wanted.kind))))
+	}
+	e, item := within(e, items), items[index]
+	path := item.Ident.Path()
+	if len(names) == 1 {
+		return x.change(e, slices.Clone(items), index), []*types.Path{path}
+	}
+
+	inner, paths := x.descend(e, itemsOf(e, x.span, innerType(item.Decl)), names[1:])
+	if !x.keepAliases || !isAlias(innerType(item.Decl)) {
+		items = slices.Clone(items)
+		items[index] = withModuleType(item, types.NewSignature(inner))
+		items[index].Absent = false
+	}
+	for _, name := range names[1:] {
+		path = path.Dot(name)
+	}
+	return items, append([]*types.Path{path}, paths...)
+}
+
+// replaced returns items with the one at index declared as decl, or without it if the constraint is destructive.
+func replaced(items []types.Item, index int, decl types.Decl, constraint *ast.WithConstraint) []types.Item {
+	if id := items[index].Ident; constraint.Destructive {
+		return without(items, func(item types.Item) bool { return item.Ident == id })
+	}
+	items[index].Decl = decl
+	return items
+}
+
+func (c *Checker) withType(outer *env.Env, items []types.Item, constraint *ast.WithConstraint) []types.Item {
+	var decl *types.TypeDecl
+	items, paths := edit{constraint.Span, constraint.Name, typeKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
+		var newRow types.Item
+		id := items[index].Ident
+		decl, newRow = c.decls.Refine(outer, e, id, items[index].Decl.(*types.TypeDecl), constraint.Type)
+		if newRow.Ident != nil {
+			e = e.Add(newRow.Ident, newRow.Decl)
+		}
+		isOldRow := func(item types.Item) bool { return componentOf(item) == component{typeKind, id.Name + types.RowSuffix} }
+		var oldRow *types.Ident
+		if i := slices.IndexFunc(items, isOldRow); i >= 0 {
+			oldRow = items[i].Ident
+		}
+		checkRefinement(e, constraint.Span, constraint.Name, items[index], oldRow, decl)
+		items = replaced(items, index, decl, constraint)
+		if newRow.Ident == nil || constraint.Destructive {
+			return without(items, isOldRow)
+		}
+		for index > 0 && items[index].Rec == types.RecNext {
+			index--
+		}
+		return slices.Concat(without(items[:index], isOldRow), []types.Item{newRow}, items[index:])
+	}}.apply(outer, items)
+	if !constraint.Destructive {
+		return items
+	}
+
+	c.checkRemoval(outer, constraint, items, paths)
+	subst := outer.Ctx.NewSubst().MakeLocal()
+	manifest := decl.Manifest.Repr()
+	renaming := manifest.Kind == types.Constr && slices.EqualFunc(manifest.Args, decl.Params, (*types.Type).Same) && len(constraint.Type.Constraints) == 0
+	if !renaming && !types.ArePlainParams(decl.Params) {
+		diag.Failf(constraint.Span, constrainedSubstitution)
+	}
+	for _, path := range paths {
+		if renaming {
+			subst = subst.AddType(path, manifest.Path)
+		} else {
+			subst = subst.AddTypeFunction(path, decl.Params, manifest)
+		}
+	}
+	return subst.Items(items)
+}
+
+// checkRefinement checks that decl may replace the type item, whose private row is oldRow if it has one.
+func checkRefinement(e *env.Env, span source.Span, name *ast.LongIdent, item types.Item, oldRow *types.Ident, decl *types.TypeDecl) {
+	e = e.AddType(item.Ident, decl)
+	if oldRow != nil {
+		e = e.AddType(oldRow, decl)
+	}
+	e.Ctx.ForgetExpansions()
+	defer e.Ctx.ForgetExpansions()
+	match := decls.Matcher{Env: e, Mark: true, Got: "the first declaration", Want: "the second"}
+	if reason := match.Types(item.Ident.Path(), decl, item.Decl.(*types.TypeDecl)); reason != "" {
+		refined := types.Item{Ident: item.Ident, Decl: decl, Rec: item.Rec}
+		diag.Fail(inclusion{env: e}.differentItems(refined, item, reason).diagnostic(span, refinementHeadline(name)))
+	}
+	decls.CheckReexport(e, span, item.Ident.Path(), decl)
+}
+
+func refinementHeadline(name *ast.LongIdent) string {
+	return "In this with constraint, the new definition of " + name.String() + " does not match its original definition:"
+}
+
+func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast.WithConstraint, removeAliases bool) []types.Item {
+	target, decl := outer.LookupModule(constraint.Module)
+	items, paths := edit{constraint.Span, constraint.Name, moduleKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
+		m, aliasable := decl.Type, !e.IsFunctorParam(target)
+		if !constraint.Destructive {
+			m, aliasable = strengthen(e, specificationOf(e, m, removeAliases), target, false), false
+		}
+		if _, failure := c.inclusion(e, constraint.Span).module(target, m, aliasable, innerType(items[index].Decl)); failure != nil {
+			diag.Fail(failure.diagnostic(constraint.Span, refinementHeadline(constraint.Name)))
+		}
+		return replaced(items, index, &types.ModuleDecl{Info: decl.Info, Type: m}, constraint)
+	}}.apply(outer, items)
+	if !constraint.Destructive {
+		return items
+	}
+
+	c.checkRemoval(outer, constraint, items, paths)
+	subst := outer.Ctx.NewSubst().MakeLocal()
+	for _, path := range paths {
+		subst = subst.AddModule(path, target)
+	}
+	return subst.Items(items)
+}
+
+func (c *Checker) withModuleType(outer *env.Env, items []types.Item, constraint *ast.WithConstraint) []types.Item {
+	m := c.moduleType(outer, constraint.ModuleType)
+	items, paths := edit{constraint.Span, constraint.Name, moduleTypeKind, false, func(e *env.Env, items []types.Item, index int) []types.Item {
+		if original := innerType(items[index].Decl); original != nil {
+			if failure := c.inclusion(e, constraint.Span).equivalent(original, m); failure != nil {
+				diag.Fail(failure.diagnostic(constraint.Span, refinementHeadline(constraint.Name)))
+			}
+		}
+		return replaced(items, index, &types.ModuleTypeDecl{Info: types.Info{Span: constraint.Span}, Type: m}, constraint)
+	}}.apply(outer, items)
+	if !constraint.Destructive {
+		return items
+	}
+
+	c.checkRemoval(outer, constraint, items, paths)
+	if _, named := m.(*types.NamedModuleType); !named {
+		checkNotPacked(outer, constraint.Span, types.NewSignature(items), paths)
+	}
+	subst := outer.Ctx.NewSubst().MakeLocal()
+	for _, path := range paths {
+		subst = subst.AddModuleType(path, m)
+	}
+	return subst.Items(items)
+}
+
+// checkRemoval checks that items do not need the whole of a module from which a component, at paths, was removed.
+func (c *Checker) checkRemoval(e *env.Env, constraint *ast.WithConstraint, items []types.Item, paths []*types.Path) {
+	if len(paths) == 1 {
+		return
+	}
+	changed := func(module *types.Path) bool {
+		for _, path := range paths {
+			for ; path.Kind == types.DotPath; path = path.Parent {
+				if path.Parent.Same(module) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	sig := types.NewSignature(items)
+	eachItem(nil, sig, func(_ *env.Env, item types.Item) {
+		if alias, ok := innerType(item.Decl).(*types.Alias); ok && changed(alias.Path) {
+			diag.Failf(constraint.Span, "This with constraint on %s changes %s, which is aliased in the constrained signature (as %s).",
+				constraint.Name, alias.Path, item.Ident.Name)
+		}
+	})
+	eachPath(e, sig, func(e *env.Env, path *types.Path) {
+		eachApplication(path, func(functorPath, arg *types.Path) {
+			if !changed(arg) {
+				return
+			}
+			if functor, ok := e.ResolveModuleType(e.FindModule(functorPath).Type).(*types.Functor); ok {
+				c.checkPathApplication(e, constraint.Span, functorPath, functor.ParamType, arg, e.FindModule(arg).Type)
+			}
+		})
+	})
+}
+
+// checkNotPacked checks that m has no first-class module of the module types at paths, which are about to lose their names.
+func checkNotPacked(e *env.Env, span source.Span, m types.ModuleType, paths []*types.Path) {
+	if len(paths) == 0 {
+		return
+	}
+	eachItem(nil, m, func(_ *env.Env, item types.Item) {
+		eachNode(item.Decl, func(t *types.Type) {
+			if t.Kind == types.Package && slices.ContainsFunc(paths, t.Path.Same) {
+				diag.Failf(span, "The module type %s is used for a first-class module, so only the name of another module type can replace it.", printer.New(e).Path(t.Path))
+			}
+		})
+	})
+}
