@@ -1,0 +1,94 @@
+(* case: cyclic abbreviation *)
+type t = t list (* ERROR "cyclic" *)
+(* case: cycle through another abbreviation *)
+type 'a id = 'a
+type t = u id and u = int -> t (* ERROR "cyclic" *)
+(* case: cycles through objects, variants and data types *)
+type t = < next : t > and u = [ `Cons of u ] and v = V of v w and 'a w = 'a list
+type 'a pair = 'a * 'a and quad = int pair pair
+(* case: irregular abbreviation *)
+type 'a t = [ `Nest of 'a list t ] (* ERROR "not regular" *)
+(* case: irregular data type *)
+type 'a t = Leaf of 'a | Nest of ('a * 'a) t
+(* case: unbound variable *)
+type t = < m : int; .. > (* ERROR "unbound" *)
+(* case: constraints hold within the group *)
+type 'a t = A of 'a constraint 'a = 'b list
+and u = B of int t (* ERROR "Constraints are not satisfied" *)
+(* case: nonrec sees the earlier type *)
+type t = int
+module M = struct type nonrec t = t list let x : t = [ 1 ] end
+(* case: duplicate constructor *)
+type t = A | B | A (* ERROR "Two constructors are named A" *)
+(* case: re-export *)
+type 'a t = A | B of 'a
+type 'a u = 'a t = A | B of 'a
+type 'a v = 'a t = B of 'a | A (* ERROR "different order" *)
+(* case: re-export may not reveal a private type *)
+type t = private { x : int }
+type u = t = { x : int } (* ERROR "private type would be revealed" *)
+(* case: GADT result *)
+type _ t = A : int t | B : bool list (* ERROR "should be an instance" *)
+(* case: variance is checked *)
+type +'a ok = 'a list and -'a sink = 'a -> unit
+type +'a t = { mutable x : 'a } (* ERROR "expected to be covariant" *)
+(* case: variance is inferred through recursion *)
+type 'a t = A of 'a u and 'a u = B of ('a v -> unit) and 'a v = C of 'a
+type -'a ok = 'a t
+type +'a bad = 'a t (* ERROR "but it is injective contravariant" *)
+(* case: injectivity *)
+module M : sig type !'a t type 'a u end = struct type 'a t = 'a list type 'a u = int end
+type _ ok = Ok : 'a -> 'a M.t ok
+type _ bad = Bad : 'a -> 'a M.u bad (* ERROR "cannot be deduced" *)
+(* case: variance of an index *)
+type +_ t = Int : int t (* ERROR "cannot be checked" *)
+(* case: immediacy *)
+type a = A | B [@@immediate]
+type b = { only : a } [@@unboxed] [@@immediate]
+type c = string [@@immediate] (* ERROR "non-pointer" *)
+(* case: unboxed needs one immutable field *)
+type t = { mutable x : int } [@@unboxed] (* ERROR "it is mutable" *)
+(* case: unboxed existentials must be separable *)
+type ok = Ok : 'a list -> ok [@@unboxed]
+type 'a id = Id of 'a [@@unboxed]
+type bad = Bad : 'a id -> bad [@@unboxed] (* ERROR "both float and non-float" *)
+(* case: float records differ from records of abstract types *)
+module M : sig type f type t = { x : f } end =
+  struct type f = float type t = { x : f } end (* ERROR "unboxed floats" *)
+(* case: private rows *)
+module M : sig type t = private [> `A ] type o = private < x : int; .. > end =
+  struct type t = [ `A | `B ] type o = < x : int; y : int > end
+let x (o : M.o) = o#x
+module N : sig type t = private [< `A ] end =
+  struct type t = [ `A | `B ] end (* ERROR "`B" *)
+(* case: extensions *)
+type 'a t = ..
+type 'a t += A of 'a | B : int t | C of { x : 'a }
+type 'a t += D = C
+let f = function D { x } -> [ x ] | _ -> []
+exception E = A (* ERROR "The constructor A has type" *)
+(* case: only open types extend *)
+type t = A
+type t += B (* ERROR "not extensible" *)
+(* case: private extensible types *)
+type t = private ..
+module type S = sig type t += A end
+type t += B (* ERROR "Cannot extend private" *)
+(* case: extensions respect variance *)
+type +'a t = ..
+type 'a t += A of ('a -> unit) (* ERROR "variances are not satisfied" *)
+(* case: externals, with independent errors *)
+external ok : (float[@unboxed]) -> (int[@untagged]) = "ok_byte" "ok" [@@noalloc]
+external constant : int = "constant" (* ERROR "must be functions" *)
+external one_name : float -> float = "f" [@@unboxed] (* ERROR "native code version" *)
+external text : (string[@unboxed]) -> unit = "a" "b" (* ERROR "how to unbox" *)
+external deep : (float[@unboxed]) list -> unit = "a" "b" (* ERROR "direct argument" *)
+let still_bound = constant
+(* case: a type is not used by its own group *)
+[@@@warning "+34"]
+module M : sig val x : int end = struct
+  type a = b list (* WARNING "unused type a" *)
+  and b = [ `A of a ] (* WARNING "unused type b" *)
+  type c = d and d = int
+  let x : c = 1
+end

@@ -1,0 +1,119 @@
+(* case: abstraction *)
+module M : sig type t val x : t end = struct type t = int let x = 1 end
+let y : int = M.x (* ERROR "M.t" *)
+(* case: a mismatch names the part that differs, and checking goes on *)
+module M : sig module N : sig val f : 'a -> 'a end end =
+  struct module N = struct let f (x : int) = x end end (* ERROR "In module N: The value f does not match" *)
+module P : sig val length : int end = struct let lenght = 1 end (* ERROR "Did you mean lenght?" *)
+let id = M.N.f P.length
+(* case: names are unique *)
+let x = 1 let x = 2
+type t
+type t (* ERROR "Multiple definition of the type name t" *)
+(* case: included items may be shadowed *)
+module A = struct type t = T let x = T end
+module B = struct include A type t = int let y = x end
+let same : A.t = B.y
+(* case: a shadowed type that is still needed *)
+module type S = sig
+  include sig type t val x : t end
+  type t (* ERROR "cannot appear in the signature" *)
+end
+(* case: an opened structure is not exported *)
+module M = struct open struct type t = int let hidden : t = 1 end let shown = hidden end
+let a : int = M.shown
+let b = M.hidden (* ERROR "Unbound value" *)
+(* case: applicative functors *)
+module F (X : sig end) : sig type t val x : t end = struct type t = int let x = 1 end
+module A = struct end
+module Alias = A
+module B = struct end
+module FA = F (A)
+let same : F(Alias).t = FA.x
+let other : F(B).t = FA.x (* ERROR "F(B).t" *)
+(* case: generative functors *)
+module F () : sig type t val x : t end = struct type t = int let x = 1 end
+module A = F ()
+module B = F ()
+let x : A.t = B.x (* ERROR "B.t" *)
+module G (X : sig end) = F () (* ERROR "creates fresh types" *)
+(* case: an anonymous argument is eliminated *)
+module F (X : sig type t val x : t end) = struct let y = X.x end
+module A = F (struct type t = int let x = 1 end)
+let y : int = A.y
+module B = F (struct type t = T let x = T end) (* ERROR "cannot be eliminated" *)
+(* case: functor parameters are contravariant *)
+module F (X : sig val x : int end) = struct end
+module Ok : functor (X : sig val x : int val y : int end) -> sig end = F
+module Bad : functor (X : sig end) -> sig end = F (* ERROR "In the functor's parameter" *)
+(* case: applications in paths are checked *)
+module F (X : sig type t end) = struct type u = X.t end
+module A = struct end
+type t = F(A).u (* ERROR "ill-typed" *)
+(* case: parameters cannot be aliased *)
+module type F = functor (X : sig end) -> sig module Y = X end (* ERROR "cannot be aliased" *)
+(* case: equal module types have the same layout *)
+module M : sig module type S = sig val a : int val b : int end end =
+  struct module type S = sig val b : int val a : int end end (* ERROR "same order" *)
+(* case: with constraints *)
+module type S = sig type t module M : sig type 'a u end val x : t M.u end
+module type T = S with type t = int and type 'a M.u = 'a list
+module F (X : T) = struct let x : int list = X.x end
+module type U = S with type 'a t = int (* ERROR "different arities" *)
+(* case: destructive substitution *)
+module type S = sig type 'a t module K : sig type k end val x : K.k t end
+module Key = struct type k = int end
+module M : S with type 'a t := 'a * 'a and module K := Key = struct let x = (1, 2) end
+type gone = int M.t (* ERROR "Unbound type constructor" *)
+(* case: a substitution may not change an aliased module *)
+module type S = sig module M : sig type t end module A = M end
+module type T = S with type M.t := int (* ERROR "which is aliased" *)
+(* case: local substitutions *)
+module type S = sig type a := int type b := a list module type T := sig val x : b end module M : T end
+module X : S = struct module M = struct let x = [ 1 ] end end
+(* case: a packed module type keeps its name *)
+module type S = sig module type T val x : (module T) end
+module type U = S with module type T := sig end (* ERROR "first-class module" *)
+(* case: module type of *)
+module A = struct type t = T end
+module Fresh : module type of A = struct type t = T end
+module Same : module type of struct include A end = A
+let same : A.t = Same.T
+let fresh : A.t = Fresh.T (* ERROR "Fresh.t" *)
+(* case: recursive modules *)
+module rec Tree : sig type t val leaf : t val node : Forest.t -> t end = struct
+  type t = Leaf | Node of Forest.t
+  let leaf = Leaf
+  let node forest = Node (Forest.add Leaf forest)
+end
+and Forest : sig type t val add : Tree.t -> t -> t end = struct
+  type t = Tree.t list
+  let add tree forest = tree :: forest
+end
+(* case: a cycle through recursive modules *)
+module rec A : sig type t = B.t list end = A (* ERROR "cyclic" *)
+and B : sig type t = A.t end = B
+(* case: a recursive module's type may not depend on itself *)
+module rec A : sig module type S end = A and B : A.S = B (* ERROR "Illegal recursive module reference" *)
+(* case: first-class modules *)
+module type S = sig type t val x : t end
+let get (type a) (module M : S with type t = a) = M.x
+let one : int = get (module struct type t = int let x = 1 end)
+let leak (module M : S) = M.x (* ERROR "escape" *)
+let local = get (module struct type t = T let x = T end) (* ERROR "cannot be exported" *)
+(* case: weak variables cannot be exported *)
+let id x = x
+module M : sig val f : int -> int end = struct let f = id id end
+module N = struct
+  let f = id id (* ERROR "cannot be generalized" *)
+end
+(* case: a weak variable cannot become polymorphic *)
+let id x = x
+module M : sig val f : 'a -> 'a end = struct let f = id id end (* ERROR "does not match" *)
+(* case: a signature uses what it exports *)
+[@@@warning "+32+60"]
+module M : sig val kept : int end = struct
+  let kept = 1
+  let dropped = 2 (* WARNING "unused value dropped" *)
+  module Inner = struct end (* WARNING "unused module Inner" *)
+end
