@@ -172,7 +172,7 @@ func (c *Checker) withAbstractType(e *env.Env, name ast.Name, infer func(*env.En
 
 // methodBody checks the body of a method, whose expected type is a Poly or not known yet.
 func (c *Checker) methodBody(e *env.Env, x *ast.PolyExpr, want expectation) typed.Expr {
-	t := c.forPeeking(e, want.typ)
+	t := forPeeking(e, want.typ)
 	if x.Type != nil {
 		if t = c.variables.Type(e, x.Type, false); t.Repr().Kind != types.Poly {
 			t = c.ctx.NewPoly(t)

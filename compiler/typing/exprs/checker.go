@@ -149,9 +149,9 @@ func (c *Checker) leaveStructure(parts ...*types.Type) {
 }
 
 // forPeeking returns a version of t that can be expanded without recording the use of an equation in t.
-func (c *Checker) forPeeking(e *env.Env, t *types.Type) *types.Type {
+func forPeeking(e *env.Env, t *types.Type) *types.Type {
 	if e.HasEquations() {
-		return c.ctx.GenericInstance(t)
+		return e.Ctx.GenericInstance(t)
 	}
 	return t
 }

@@ -58,7 +58,7 @@ type choice struct {
 
 // expectDecl sets owner from the expected type, and reports whether that can be of one of the given kinds.
 func (ch *choice) expectDecl(kinds ...types.DeclKind) bool {
-	_, path, decl, unknown := unify.ConcreteDecl(ch.e, ch.want.typ)
+	_, path, decl, unknown := unify.ConcreteDecl(ch.e, forPeeking(ch.e, ch.want.typ))
 	if decl != nil && slices.Contains(kinds, decl.Kind) {
 		ch.owner = path
 		return true

@@ -26,7 +26,7 @@ var constantTypes = [...]*types.Path{
 }
 
 func (c *Checker) constant(e *env.Env, x *ast.ConstantExpr, want expectation) typed.Expr {
-	if x.Value.Kind == ast.StringConstant && isFormat(unify.Expand(e, c.forPeeking(e, want.typ))) {
+	if x.Value.Kind == ast.StringConstant && isFormat(unify.Expand(e, forPeeking(e, want.typ))) {
 		return c.check(e, format.Parse(x.Value.Text, x.Span), want)
 	}
 	value := literalValue(x.Span, x.Value)

@@ -109,7 +109,7 @@ func (c *Checker) variantExpr(e *env.Env, x *ast.VariantExpr, want expectation) 
 	var argType *types.Type
 	if x.Arg != nil {
 		t := c.ctx.Instance(want.typ)
-		if scheme, instance := tagArgument(e, c.forPeeking(e, want.typ), x.Tag), tagArgument(e, t, x.Tag); scheme != nil && instance != nil {
+		if scheme, instance := tagArgument(e, forPeeking(e, want.typ), x.Tag), tagArgument(e, t, x.Tag); scheme != nil && instance != nil {
 			result.Node, result.Arg = node(e, x.Span, t), c.argumentAt(e, x.Arg, expectation{typ: scheme}, instance)
 			return result
 		}

@@ -95,9 +95,6 @@ func (c *Checker) checkGroup(e *env.Env, g *group) *env.Env {
 	c.ctx.Leave()
 	c.generalizeGroup(e, g)
 	for i, b := range g.bindings {
-		if _, isVariable := b.Pattern.(*typed.VarPattern); g.rec && !isVariable {
-			diag.Failf(b.Pattern.Base().Span, "Only variables are allowed as left-hand side of let rec")
-		}
 		if discardsValue(g.written[i].Pattern) && g.written[i].Constraint == nil {
 			saved := c.reporter.Enter(g.written[i].Attrs)
 			c.checkDiscarded(b.Expr, false)
@@ -123,6 +120,9 @@ func (c *Checker) groupPatterns(e *env.Env, g *group) {
 		c.reporter.Restore(saved)
 		g.bindings[i], ends[i] = binding{Binding: &typed.Binding{Span: written.Span, Pattern: pattern}, value: value}, len(p.bound)
 		if g.rec {
+			if _, isVariable := pattern.(*typed.VarPattern); !isVariable {
+				diag.Failf(pattern.Base().Span, "Only variables are allowed as left-hand side of let rec")
+			}
 			t := pattern.Base().Type.Repr()
 			if t.Kind == types.Poly {
 				_, t = c.ctx.InstancePoly(t, false, true)

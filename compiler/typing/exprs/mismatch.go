@@ -94,9 +94,6 @@ func (c *Checker) mismatchHint(e *env.Env, x typed.Expr, want *types.Type) strin
 		return literalHint(constant.Value, want)
 	}
 	if got.Kind == types.Arrow && want.Kind != types.Arrow {
-		if got.Param().Is(types.UnitPath) && unify.Unifiable(e, got.Result(), want) {
-			return "Did you forget to provide () as argument?"
-		}
 		if _, ok := x.(*typed.ApplyExpr); ok {
 			return "This function application is partial, maybe some arguments are missing."
 		}
