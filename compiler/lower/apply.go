@@ -77,22 +77,30 @@ func hintsOf(attributes typed.CallAttributes) emit.Hints {
 
 // apply lowers a call, which may leave the function not Live. The arguments come first, and then the callee.
 func (l *lowerer) apply(c call, isTail bool) ir.Var {
-	f := l.f
 	l.checkTailcall(c, isTail)
+	if send, isSend := c.callee.(*typed.SendExpr); isSend && !slices.ContainsFunc(c.args, isOmitted) {
+		return l.send(send, c)
+	}
 	args := l.arguments(c.args)
 	var callee ir.Var
-	switch send, isSend := c.callee.(*typed.SendExpr); {
+	switch creation, isNew := c.callee.(*typed.NewExpr); {
 	case c.external() != nil:
 		arity := c.external().Value.Primitive.Arity
-		if callee = l.applyExternal(c, args[:arity]); arity == len(args) || !f.Live() {
+		if callee = l.applyExternal(c, args[:arity]); arity == len(args) || !l.f.Live() {
 			return callee
 		}
 		c.args, args = c.args[arity:], args[arity:]
-	case isSend && !slices.Contains(args, ir.NoVar):
-		return l.send(send, c.node, args)
+	case isNew && !slices.Contains(args, ir.NoVar):
+		return l.instantiate(creation, args)
 	default:
 		callee = l.value(c.callee)
 	}
+	return l.applyTo(callee, c, args)
+}
+
+// applyTo applies callee to the values of c's arguments, of which the omitted ones are NoVar.
+func (l *lowerer) applyTo(callee ir.Var, c call, args []ir.Var) ir.Var {
+	f := l.f
 	f.Span = c.node.Span
 	if !slices.Contains(args, ir.NoVar) {
 		return f.ApplyHinted(hintsOf(c.attributes), callee, repr.Of(c.node).Kind(), args...)
@@ -137,7 +145,7 @@ type pendingArgument struct {
 // Optional arguments alone do not start the application.
 func (l *lowerer) applyAround(callee emit.Ref, args []pendingArgument) ir.Var {
 	f := l.f
-	applyTo := func(args []pendingArgument) ir.Var {
+	start := func(args []pendingArgument) ir.Var {
 		values := make([]ir.Var, len(args))
 		for i, arg := range args {
 			values[i] = f.Use(arg.value)
@@ -146,10 +154,10 @@ func (l *lowerer) applyAround(callee emit.Ref, args []pendingArgument) ir.Var {
 	}
 	gap := slices.IndexFunc(args, func(arg pendingArgument) bool { return arg.value.IsZero() })
 	if gap < 0 {
-		return applyTo(args)
+		return start(args)
 	}
 	if slices.ContainsFunc(args[:gap], func(arg pendingArgument) bool { return !arg.optional }) {
-		callee, args, gap = f.Ref(applyTo(args[:gap])), args[gap:], 0
+		callee, args, gap = f.Ref(start(args[:gap])), args[gap:], 0
 	}
 	return l.closure("partial", func() {
 		l.f.Stub = true

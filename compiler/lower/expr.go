@@ -114,18 +114,23 @@ func (l *lowerer) identifier(e *typed.IdentExpr) ir.Var {
 		l.mentionExternal(e)
 		return l.primitiveValue(e.Value.Primitive, &e.Node)
 	}
+	if e.Value.Kind == types.SelfValue {
+		return l.variable(e.Value.Class.Self)
+	}
 	if e.Path.Kind == types.IdentPath {
 		return l.variable(e.Path.Ident)
 	}
 	return l.component(e.Env.NormalizeValuePath(e.Path), valueSpace, e.Env, kindOf(e))
 }
 
-func (l *lowerer) variable(id *types.Ident) ir.Var {
+func (l *lowerer) variable(id *types.Ident) ir.Var { return l.f.Use(l.refOf(id)) }
+
+func (l *lowerer) refOf(id *types.Ident) emit.Ref {
 	ref, bound := l.values[id]
 	if !bound {
 		panic("lower: " + id.Name + " is not bound")
 	}
-	return l.f.Use(ref)
+	return ref
 }
 
 func (l *lowerer) constant(c typed.Constant) ir.Var {

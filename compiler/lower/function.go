@@ -101,17 +101,20 @@ func (l *lowerer) curry(earlier []emit.Ref, params []ir.Kind, body func(args []i
 // If defaulted is set, the arguments for parameters with a default are no longer options.
 func (l *lowerer) functionBody(fn lambda, args []ir.Var, defaulted bool, d destination) {
 	for i, param := range fn.params {
-		v := args[i]
-		if param.Default != nil && !defaulted {
-			v = l.orDefault(v, param)
-		}
-		l.destructure(param.Pattern, []ir.Var{v}, param.Total, param.Span, inExpression)
+		l.bindParameter(param, args[i], defaulted)
 	}
 	if cases := fn.innermost.Cases; cases != nil {
 		l.selectCase(args[len(args)-1:], cases.Cases, cases.Total, l.matchFailure(cases.Span), d)
 	} else {
 		l.into(fn.innermost.Body, d)
 	}
+}
+
+func (l *lowerer) bindParameter(param *typed.Param, v ir.Var, defaulted bool) {
+	if param.Default != nil && !defaulted {
+		v = l.orDefault(v, param)
+	}
+	l.destructure(param.Pattern, []ir.Var{v}, param.Total, param.Span, inExpression)
 }
 
 func (l *lowerer) orDefault(option ir.Var, param *typed.Param) ir.Var {

@@ -37,6 +37,7 @@ func Unit(config Config, structure *typed.Structure, coercion typed.Coercion) (u
 		structures: map[*types.Ident][]module{},
 		fillers:    map[*types.Ident]filler{},
 		layouts:    map[layoutRoot]*layout{},
+		objects:    map[*types.ClassScope]*objectLayout{},
 		owner:      owner{symbol: ir.Symbol(config.Unit), path: config.Unit},
 		scopeNames: []string{config.Unit},
 	}
@@ -68,6 +69,8 @@ type lowerer struct {
 	// fillers holds the second versions of [@tail_mod_cons] functions.
 	fillers map[*types.Ident]filler
 	layouts map[layoutRoot]*layout
+	// objects holds the class bodies that have been entered.
+	objects map[*types.ClassScope]*objectLayout
 
 	owner owner
 	// scopeNames are the parts of __FUNCTION__.

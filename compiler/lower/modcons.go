@@ -27,13 +27,7 @@ func (l *lowerer) defineFiller(def *definition, kinds []ir.Kind) {
 	})
 }
 
-func (l *lowerer) fill(d destination, v ir.Var) {
-	if index := l.f.Vars[d.index]; index.Form == ir.Number {
-		l.f.SetField(d.block, int(index.Bits), v, ir.Value)
-	} else {
-		l.f.SetElement(d.block, d.index, v, ir.Value)
-	}
-}
+func (l *lowerer) fill(d destination, v ir.Var) { l.f.SetSlot(d.block, d.index, v, ir.Value) }
 
 // leaveHole ends the block once d's hole is filled.
 func (l *lowerer) leaveHole(d destination, unit ir.Var) {

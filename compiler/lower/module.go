@@ -117,8 +117,8 @@ func (l *lowerer) defineExtension(constructor *typed.ExtensionConstructor, in *e
 	}
 	l.inBinding(id, at, func() {
 		f.Span = constructor.Span
-		identity := f.External("caml_fresh_oo_id", 0, ir.Int, f.Int(0))
-		l.bind(id, f.Alloc(abi.ObjectTag, ir.FlagMutable, f.String(name), identity), at)
+
+		l.bind(id, f.Alloc(abi.ObjectTag, ir.FlagMutable, f.String(name), l.newIdentity()), at)
 	})
 }
 

@@ -1,30 +1,240 @@
 package lower
 
 import (
-	"caravan/compiler/diag"
+	"cmp"
+	"slices"
+
 	"caravan/compiler/ir"
+	"caravan/compiler/lower/emit"
 	"caravan/compiler/lower/prims"
 	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
+	"caravan/runtime/abi"
 )
 
-func (l *lowerer) objectExpr(e typed.Expr) ir.Var {
-	if send, ok := e.(*typed.SendExpr); ok {
-		return l.send(send, &send.Node, nil)
+// An object is a block that holds its method table, its identity, and its variables. A method is made once for all
+// objects, so whatever it uses that differs between them becomes a hidden variable.
+const firstVariableSlot = 2
+
+// objectLayout says where the members of one class body are.
+type objectLayout struct {
+	body *typed.ClassStructure
+	// table is nil if the body is an immediate object that inherits nothing, whose slots and labels are constants.
+	table *table
+	// home is the function that makes the methods, and so defines the slots and the labels.
+	home          *emit.Function
+	slots, labels map[string]emit.Ref
+	ancestors     map[*types.Ident]map[string]emit.Ref
+	hiddenSlots   map[emit.Ref]emit.Ref
+	// variables are those that have a slot, in the order in which they were given one.
+	variables []objectVariable
+}
+
+// objectVariable is a declared variable, or else the hidden copy of a value.
+type objectVariable struct {
+	name   string
+	hidden emit.Ref
+	slot   emit.Ref
+}
+
+func (l *lowerer) newObjectLayout(body *typed.ClassStructure, t *table) *objectLayout {
+	o := &objectLayout{
+		body: body, table: t, home: l.f, slots: map[string]emit.Ref{}, labels: map[string]emit.Ref{},
+		ancestors: map[*types.Ident]map[string]emit.Ref{}, hiddenSlots: map[emit.Ref]emit.Ref{},
 	}
-	diag.Failf(e.Base().Span, "Objects cannot be compiled yet")
-	return ir.NoVar
+	if t != nil {
+		o.home = t.builder
+	}
+	l.objects[body.Scope] = o
+	for _, field := range body.Fields {
+		if val, ok := field.(*typed.ValField); ok {
+			l.slot(o, val.Name)
+		}
+	}
+	return o
 }
 
-// send calls a method with arguments that are already evaluated.
-func (l *lowerer) send(e *typed.SendExpr, call *typed.Node, args []ir.Var) ir.Var {
-	object := l.value(e.Object)
-	l.f.Span = call.Span
-	method := prims.PublicMethod(l.f, object, types.HashTag(e.Method))
-	return l.f.Apply(method, repr.Of(call).Kind(), append([]ir.Var{object}, args...)...)
+func (l *lowerer) addVariable(o *objectLayout, variable objectVariable) emit.Ref {
+	if o.table == nil {
+		variable.slot = o.home.Ref(o.home.Int(int64(firstVariableSlot + len(o.variables))))
+	} else {
+		variable.slot = l.onTable(o.table, "new_variable", ir.Int, o.home.String(variable.name))
+	}
+	o.variables = append(o.variables, variable)
+	return variable.slot
 }
 
-func (l *lowerer) classes(*typed.ClassItem, level) {
-	diag.Failf(l.position(), "Classes cannot be compiled yet")
+// slot returns the index of an instance variable.
+func (l *lowerer) slot(o *objectLayout, name string) emit.Ref {
+	if _, ok := o.slots[name]; !ok {
+		o.slots[name] = l.addVariable(o, objectVariable{name: name})
+	}
+	return o.slots[name]
+}
+
+// label returns the index of a method in the table.
+func (l *lowerer) label(o *objectLayout, name string) emit.Ref {
+	if _, ok := o.labels[name]; !ok {
+		o.labels[name] = l.onTable(o.table, "get_method_label", ir.Int, o.home.String(name))
+	}
+	return o.labels[name]
+}
+
+// method makes, in o's home, a function that takes self and then the parameters of body.
+func (l *lowerer) method(o *objectLayout, name string, body typed.Expr) ir.Var {
+	kinds, result := []ir.Kind{ir.Value}, kindOf(body)
+	lowerBody := func([]ir.Var) { l.into(body, returning) }
+	if e, ok := body.(*typed.FunctionExpr); ok {
+		fn := mergeLambda(e)
+		kinds, result = fn.kinds()
+		kinds = slices.Insert(kinds, 0, ir.Value)
+		lowerBody = func(args []ir.Var) { l.functionBody(fn, args, false, returning) }
+	}
+	group := o.home.NewGroup()
+	symbol := l.unit.Unique(o.home.Prefix, name)
+	f := group.Add(symbol, l.unit.Scope(symbol), body.Base().Span)
+	f.Reach = func(r emit.Ref) ir.Var {
+		if o.table != nil && !o.table.isPerObject(r) {
+			return ir.NoVar
+		}
+		if _, ok := o.hiddenSlots[r]; !ok {
+			o.hiddenSlots[r] = l.addVariable(o, objectVariable{hidden: r})
+		}
+		return f.Slot(f.Params()[0], f.Use(o.hiddenSlots[r]), 0, r.Kind())
+	}
+	l.scopeNames[len(l.scopeNames)-1] += "#" + name
+	l.define(f, kinds, result, func(args []ir.Var) {
+		l.bind(o.body.Scope.Self, args[0], inExpression)
+		lowerBody(args[1:])
+	})
+	last := &l.scopeNames[len(l.scopeNames)-1]
+	*last = (*last)[:len(*last)-len(name)-1]
+	return group.Close().Of(f)
+}
+
+func inherits(body *typed.ClassStructure) bool {
+	return slices.ContainsFunc(body.Fields, func(field typed.ClassField) bool {
+		_, ok := field.(*typed.InheritField)
+		return ok
+	})
+}
+
+// byTag returns method names in the order that they have in a table.
+func byTag(names []string) []string {
+	return slices.SortedFunc(slices.Values(names), func(a, b string) int { return cmp.Compare(types.HashTag(a), types.HashTag(b)) })
+}
+
+// plainObject builds an immediate object that inherits nothing. Its methods capture nothing, so its table is a constant.
+func (l *lowerer) plainObject(e *typed.ObjectExpr) ir.Var {
+	f, o := l.f, l.newObjectLayout(e.Body, nil)
+	methods := []ir.Var{f.Int(int64(len(e.Body.Public))), f.Int(0)}
+	labels := map[string]int{}
+	add := func(name string) {
+		labels[name], o.labels[name] = len(methods), f.Ref(f.Int(int64(len(methods))))
+		methods = append(methods, f.Int(0))
+	}
+	for _, name := range byTag(e.Body.Public) {
+		add(name)
+		methods = append(methods, f.Int(int64(types.HashTag(name))))
+	}
+	for _, field := range e.Body.Fields {
+		if method, ok := field.(*typed.MethodField); ok && labels[method.Name] == 0 {
+			add(method.Name)
+		}
+	}
+	f.Span = e.Span
+	identity, values := l.newIdentity(), map[string]ir.Var{}
+	var initializers []ir.Var
+	for _, field := range e.Body.Fields {
+		switch field := field.(type) {
+		case *typed.ValField:
+			values[field.Name] = l.value(field.Value)
+		case *typed.MethodField:
+			methods[labels[field.Name]] = l.method(o, field.Name, field.Body)
+		case *typed.InitializerField:
+			initializers = append(initializers, l.method(o, "initializer", field.Body))
+		}
+	}
+	f.Span = e.Span
+	object := l.allocateObject(o, f.Tuple(methods...), identity, values)
+	for _, initializer := range initializers {
+		f.Apply(initializer, ir.Value, object)
+	}
+	return object
+}
+
+func (l *lowerer) newIdentity() ir.Var {
+	return l.f.External("caml_fresh_oo_id", 0, ir.Int, l.f.Int(0))
+}
+
+// initial returns the first value of a variable, given those of the declared ones, or NoVar if it has none.
+func (l *lowerer) initial(variable objectVariable, values map[string]ir.Var) ir.Var {
+	if variable.hidden.IsZero() {
+		return values[variable.name]
+	}
+	return l.f.Use(variable.hidden)
+}
+
+// allocateObject builds an object that has only o's variables, which then lie in the order of their slots.
+func (l *lowerer) allocateObject(o *objectLayout, methods, identity ir.Var, values map[string]ir.Var) ir.Var {
+	fields := []ir.Var{methods, identity}
+	for _, variable := range o.variables {
+		fields = append(fields, cmp.Or(l.initial(variable, values), l.f.Int(0)))
+	}
+	return l.f.Alloc(abi.ObjectTag, ir.FlagMutable, fields...)
+}
+
+func (l *lowerer) objectExpr(e typed.Expr) ir.Var {
+	f := l.f
+	slot := func(class *types.ClassScope, id *types.Ident) ir.Var { return f.Use(l.slot(l.objects[class], id.Name)) }
+	switch e := e.(type) {
+	case *typed.SendExpr:
+		return l.send(e, call{node: &e.Node})
+	case *typed.NewExpr:
+		return l.instantiate(e, nil)
+	case *typed.InstanceVarExpr:
+		flags := mutability(e.Class.Sig.Vars[e.Var.Name].Mutable)
+		return f.Slot(l.variable(e.Class.Self), slot(e.Class, e.Var), flags, kindOf(e))
+	case *typed.SetInstanceVarExpr:
+		v := l.value(e.Value)
+		f.SetSlot(l.variable(e.Class.Self), slot(e.Class, e.Var), v, kindOf(e.Value))
+		return f.Int(0)
+	case *typed.OverrideExpr:
+		f.Span = e.Span
+		twin := f.External("caml_obj_dup", 0, ir.Value, l.variable(e.Class.Self))
+		f.SetField(twin, 1, l.newIdentity(), ir.Int)
+		for _, field := range e.Fields {
+			v := l.value(field.Value)
+			f.SetSlot(twin, slot(e.Class, field.Var), v, kindOf(field.Value))
+		}
+		return twin
+	}
+	object := e.(*typed.ObjectExpr)
+	if inherits(object.Body) {
+		return l.inheritingObject(object)
+	}
+	return l.plainObject(object)
+}
+
+// send calls a method with the arguments of c. The object is evaluated before them.
+func (l *lowerer) send(e *typed.SendExpr, c call) ir.Var {
+	f := l.f
+	var object, method ir.Var
+	if e.Class != nil {
+		object = l.variable(e.Class.Self)
+	} else {
+		object = l.value(e.Object)
+	}
+	args := slices.Insert(l.arguments(c.args), 0, object)
+	switch {
+	case e.Ancestor != nil:
+		method = f.Use(l.objects[e.Class].ancestors[e.Ancestor][e.Method])
+	case e.Class != nil:
+		method = prims.MethodAt(f, object, f.Use(l.label(l.objects[e.Class], e.Method)))
+	default:
+		method = prims.PublicMethod(f, object, types.HashTag(e.Method))
+	}
+	f.Span = c.node.Span
+	return f.Apply(method, repr.Of(c.node).Kind(), args...)
 }

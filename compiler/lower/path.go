@@ -127,13 +127,7 @@ func (l *lowerer) known(path *types.Path, space namespace, in *env.Env) (module,
 	return module{}, false
 }
 
-func (l *lowerer) boundTo(id *types.Ident) module {
-	ref, bound := l.values[id]
-	if !bound {
-		panic("lower: " + id.Name + " is not bound")
-	}
-	return module{ref, l.structures[id]}
-}
+func (l *lowerer) boundTo(id *types.Ident) module { return module{l.refOf(id), l.structures[id]} }
 
 // component returns the value, of the given kind, at a path that goes through no alias.
 func (l *lowerer) component(path *types.Path, space namespace, in *env.Env, kind ir.Kind) ir.Var {

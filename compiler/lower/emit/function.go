@@ -15,7 +15,11 @@ type Function struct {
 	// Span is the source of the calls, allocations and raises that are emitted next.
 	Span source.Span
 
+	// Reach, if set, may supply a value of an enclosing function, so that it is not captured. It returns NoVar to decline.
+	Reach func(Ref) ir.Var
+
 	group    *Group
+	depth    int // of nesting
 	place    int // in the group
 	siteSpan source.Span
 	// opened is the block that Place made last, and openedBy the edges into it.
@@ -71,6 +75,15 @@ func (r Ref) Through(global *ir.Global) Ref {
 // IsZero reports whether r is absent.
 func (r Ref) IsZero() bool { return r.owner == nil }
 
+// Kind returns the kind of r's value.
+func (r Ref) Kind() ir.Kind { return r.owner.Kind(r.v) }
+
+// Depth counts the functions around the one that defined r.
+func (r Ref) Depth() int { return r.owner.depth }
+
+// Depth counts the functions around f.
+func (f *Function) Depth() int { return f.depth }
+
 // SetGlobal initialises a global and returns a reference to it.
 func (f *Function) SetGlobal(global *ir.Global, v ir.Var) Ref {
 	f.Emit(ir.Instr{Op: ir.OpSetGlobal, Sym: global.Name, Args: f.Operands(v)})
@@ -95,6 +108,11 @@ func (f *Function) Use(r Ref) ir.Var {
 	case r.global != nil:
 		return f.GetGlobal(r.global.Name, info.Kind)
 	}
+	if f.Reach != nil {
+		if v := f.Reach(r); v != ir.NoVar {
+			return v
+		}
+	}
 	after := int32(len(f.group.members) - 1 - f.place)
 	return f.Emit(ir.Instr{Op: ir.OpCapture, Imm: f.group.slot(r), Aux: after, Args: f.Operands(f.Env)}, info.Kind)
 }
@@ -115,6 +133,7 @@ func (f *Function) NewGroup() *Group { return &Group{parent: f} }
 func (g *Group) Add(name ir.Symbol, scope *Scope, span source.Span) *Function {
 	f := g.parent.Unit.newFunction(name, scope)
 	f.group, f.place, f.Env, f.Span = g, len(g.members), f.NewVar(ir.Value), span
+	f.depth = g.parent.depth + 1
 	f.Locate()
 	f.Site = f.At
 	g.members, g.names = append(g.members, f), append(g.names, name)
@@ -132,6 +151,9 @@ func (g *Group) slot(r Ref) int64 {
 	}
 	return slot
 }
+
+// IsClosed reports whether the members have captured nothing.
+func (g *Group) IsClosed() bool { return len(g.captured) == 0 }
 
 // Close makes the closure, once every member is finished.
 func (g *Group) Close() Closures {

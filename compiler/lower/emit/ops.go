@@ -40,6 +40,23 @@ func (f *Function) SetElement(block, index, v ir.Var, kind ir.Kind) {
 	f.Emit(ir.Instr{Op: ir.OpSetElement, Flags: barrierFlags(kind), Args: f.Operands(block, index, v)})
 }
 
+// Slot is Element for a word of an object or a method table, whose index may be a constant.
+func (f *Function) Slot(block, index ir.Var, flags ir.Flags, kind ir.Kind) ir.Var {
+	if constant := f.Vars[index]; constant.Form == ir.Number {
+		return f.Emit(ir.Instr{Op: ir.OpField, Flags: flags, Imm: constant.Bits, Args: f.Operands(block)}, kind)
+	}
+	return f.Element(block, index, kind)
+}
+
+// SetSlot is SetField at an index that may be a constant.
+func (f *Function) SetSlot(block, index, v ir.Var, kind ir.Kind) {
+	if constant := f.Vars[index]; constant.Form == ir.Number {
+		f.SetField(block, int(constant.Bits), v, kind)
+	} else {
+		f.SetElement(block, index, v, kind)
+	}
+}
+
 func barrierFlags(kind ir.Kind) ir.Flags {
 	if kind == ir.Int {
 		return ir.FlagNoBarrier

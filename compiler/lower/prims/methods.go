@@ -21,7 +21,7 @@ func (t table) addObjects() {
 
 // MethodAt returns the closure in a known slot of an object's method table.
 func MethodAt(f *emit.Function, object, slot ir.Var) ir.Var {
-	return f.Element(f.Field(object, 0, ir.Value), slot, ir.Value)
+	return f.Slot(f.Field(object, 0, ir.Value), slot, 0, ir.Value)
 }
 
 // PublicMethod returns the closure of the method with the given tag. It first tries the slot in which this place in

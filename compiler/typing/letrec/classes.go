@@ -1,6 +1,32 @@
 package letrec
 
-import "caravan/compiler/typed"
+import (
+	"caravan/compiler/diag"
+	"caravan/compiler/typed"
+)
+
+// CheckClasses fails if a class needs one of its group before it is applied or instantiated.
+func CheckClasses(item *typed.ClassItem) {
+	for _, b := range item.Bindings {
+		u := uses{}
+		for class := b.Class; class != nil; {
+			switch c := class.(type) {
+			case *typed.LetClass:
+				u.bindings(c.Rec, c.Bindings, inspected)
+				class = c.Body
+			case *typed.ConstraintClass:
+				class = c.Class
+			default:
+				class = nil
+			}
+		}
+		for _, other := range item.Bindings {
+			if u[other.Ident] > guarded {
+				diag.Failf(b.Class.Base().Span, "This kind of recursive class expression is not allowed")
+			}
+		}
+	}
+}
 
 // object adds the uses of an expression that concerns objects, all in mode m.
 func (u uses) object(e typed.Expr, m mode) {
@@ -9,15 +35,56 @@ func (u uses) object(e typed.Expr, m mode) {
 		u.expr(e.Object, m)
 	case *typed.NewExpr:
 		u.path(e.Class, e.Env, m)
-	case *typed.InstanceVarExpr:
-		u.ident(e.Var, m)
 	case *typed.SetInstanceVarExpr:
 		u.expr(e.Value, m)
 	case *typed.OverrideExpr:
 		for _, field := range e.Fields {
 			u.expr(field.Value, m)
 		}
+	case *typed.ObjectExpr:
+		u.classBody(e.Body, m)
 	}
 }
 
-func (u uses) classes(*typed.ClassItem, mode) {}
+func (u uses) classes(item *typed.ClassItem, m mode) {
+	for _, b := range item.Bindings {
+		u.class(b.Class, m)
+	}
+}
+
+func (u uses) class(class typed.ClassExpr, m mode) {
+	switch c := class.(type) {
+	case *typed.IdentClass:
+		u.path(c.Path, c.Env, m)
+	case *typed.ObjectClass:
+		u.classBody(c.Body, m)
+	case *typed.FunctionClass:
+		u.expr(c.Param.Default, m)
+		u.class(c.Body, m)
+	case *typed.ApplyClass:
+		u.class(c.Class, m)
+		for _, arg := range c.Args {
+			u.expr(arg.Value, m)
+		}
+	case *typed.LetClass:
+		u.class(c.Body, m)
+		u.bindings(c.Rec, c.Bindings, m)
+	case *typed.ConstraintClass:
+		u.class(c.Class, m)
+	}
+}
+
+func (u uses) classBody(body *typed.ClassStructure, m mode) {
+	for _, field := range body.Fields {
+		switch field := field.(type) {
+		case *typed.InheritField:
+			u.class(field.Class, m)
+		case *typed.ValField:
+			u.expr(field.Value, m)
+		case *typed.MethodField:
+			u.expr(field.Body, m)
+		case *typed.InitializerField:
+			u.expr(field.Body, m)
+		}
+	}
+}
