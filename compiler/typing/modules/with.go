@@ -168,6 +168,9 @@ func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast
 		if !constraint.Destructive {
 			m, aliasable = strengthen(e, specificationOf(e, m, removeAliases), target, false), false
 		}
+		if aliasable && isAlias(innerType(items[index].Decl)) {
+			m = &types.Alias{Path: target}
+		}
 		if _, failure := c.inclusion(e, constraint.Span).module(target, m, aliasable, innerType(items[index].Decl)); failure != nil {
 			diag.Fail(failure.diagnostic(constraint.Span, refinementHeadline(constraint.Name)))
 		}
