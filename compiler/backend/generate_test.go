@@ -87,7 +87,7 @@ func (g *generator) function(name ir.Symbol) {
 		g.Group, g.Env = []ir.Symbol{name}, g.Param(ir.Value)
 		g.keep(g.OpImm(ir.OpField, 1, ir.Value, g.Env))
 	}
-	g.statements(3, pick(g, 3, 10, 40))
+	g.statements(3, pick(g, 3, 3, 10, 10, 40, 40, 200))
 	if g.IntN(2) == 0 {
 		g.showAll()
 	}

@@ -49,7 +49,7 @@ func firstDifference(got, want string) string {
 		same++
 	}
 	same = strings.LastIndexByte(got[:same], '\n') + 1
-	return "got\n" + got[same:min(len(got), same+600)] + "\nwant\n" + want[same:min(len(want), same+80)]
+	return "got\n" + got[same:min(len(got), same+200)] + "\nwant\n" + want[same:min(len(want), same+80)]
 }
 
 // checkDecodes requires that an independent decoder reads each function to its end, and that every jump within it

@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -27,9 +26,11 @@ type trailer struct {
 	descriptors    []byte
 	lines, depths  []note
 
-	slots  []int
-	pooled map[int64]int32
-	output []byte
+	described map[string]int32 // the starts of descriptors that can be shared
+	key       []byte
+	slots     []int
+	pooled    map[int64]int32
+	output    []byte
 }
 
 type constantUse struct {
@@ -56,6 +57,9 @@ type note struct {
 
 func (t *trailer) reset(tables []int32) {
 	t.tables, t.depth = tables, 0
+	if t.described == nil || len(t.described) > 0 {
+		t.described = map[string]int32{}
+	}
 	t.constantUses, t.tableUses, t.descriptorUses = t.constantUses[:0], t.tableUses[:0], t.descriptorUses[:0]
 	t.descriptors, t.lines, t.depths = t.descriptors[:0], t.lines[:0], t.depths[:0]
 }
@@ -85,32 +89,49 @@ func (e *emitter) fromPool(op opcode, r mir.Reg, bits int64) {
 // describe follows a call with what the runtime must know about it.
 func (e *emitter) describe(safepoint, site int32, handler label) {
 	e.noteSite(site)
-	point := &e.f.Safepoints[safepoint]
+	f, point := e.f, &e.f.Safepoints[safepoint]
+	slots := f.SlotBits[point.Slots.Start:point.Slots.End]
+	// In a large frame, look for the descriptor before paying to list its slots.
+	key := e.key[:0]
+	if e.depth/8 > abi.InlineWordsMask && handler == noHandler {
+		key = binary.LittleEndian.AppendUint32(key, uint32(point.Pointers))
+		for _, word := range slots {
+			key = binary.LittleEndian.AppendUint64(key, word)
+		}
+		e.key = key
+		if start, ok := e.described[string(key)]; ok {
+			e.referTo(start, noHandler)
+			return
+		}
+		e.described[string(key)] = int32(len(e.descriptors))
+	}
+
 	e.slots = e.slots[:0]
-	for i, word := range e.f.SlotBits[point.Slots.Start:point.Slots.End] {
+	for slot := range f.ResidentPointers {
+		e.slots = append(e.slots, e.wordOf(slot))
+	}
+	for i, word := range slots {
 		for ; word != 0; word &= word - 1 {
-			e.slots = append(e.slots, e.wordOf(64*i+bits.TrailingZeros64(word)))
+			e.slots = append(e.slots, e.wordOf(f.Residents+64*i+bits.TrailingZeros64(word)))
 		}
 	}
 	e.describeFrame(abi.Frame{Words: int(e.depth / 8), Slots: e.slots, Registers: uint16(point.Pointers)}, handler)
 }
 
 func (e *emitter) describeFrame(frame abi.Frame, handler label) {
-	e.bytes(abi.DescriptorOpcode)
 	if immediate, ok := frame.Inline(); ok && handler == noHandler {
+		e.bytes(abi.DescriptorOpcode)
 		e.int32(int32(immediate))
 		return
 	}
-	e.int32(0)
-	use := descriptorUse{e.here(), int32(len(e.descriptors)), handler}
+	e.referTo(int32(len(e.descriptors)), handler)
 	e.descriptors = frame.AppendLong(e.descriptors)
-	if n := len(e.descriptorUses); n > 0 && handler == noHandler {
-		last := e.descriptorUses[n-1]
-		if last.handler == noHandler && bytes.Equal(e.descriptors[last.start:use.start], e.descriptors[use.start:]) {
-			e.descriptors, use.start = e.descriptors[:use.start], last.start
-		}
-	}
-	e.descriptorUses = append(e.descriptorUses, use)
+}
+
+// referTo encodes a reference to the long descriptor at start.
+func (e *emitter) referTo(start int32, handler label) {
+	e.bytes(abi.DescriptorOpcode, 0, 0, 0, 0)
+	e.descriptorUses = append(e.descriptorUses, descriptorUse{e.here(), start, handler})
 }
 
 // addBefore adds n to the four bytes that end at offset.

@@ -131,7 +131,7 @@ type Block struct {
 type Safepoint struct {
 	Live     RegSet
 	Pointers RegSet
-	Slots    Span // of Func.SlotBits: the slots that hold pointers
+	Slots    Span // of Func.SlotBits: which of the slots after the residents hold pointers
 	Framed   bool
 }
 
@@ -152,6 +152,9 @@ type Func struct {
 	Safepoints []Safepoint
 	SlotBits   []uint64
 	FrameSlots int
+	// The first Residents slots each belong to one variable throughout. Of those, the first ResidentPointers always
+	// hold values, and safepoints leave them all out.
+	Residents, ResidentPointers int
 
 	started []BlockID
 	scratch graphScratch

@@ -78,7 +78,12 @@ func (a *Allocator) connect(pred, b mir.BlockID) {
 			a.shuffle.add(p.reg.Loc(), from)
 		}
 		if p.slot != noSlot && p.slot != a.vars[arg].slot {
-			a.shuffle.add(slotLoc(p.slot), from)
+			a.shuffle.add(a.slotLoc(p.slot), from)
+		}
+	}
+	for _, param := range f.Params(b) {
+		if a.isResident(param) {
+			a.shuffle.add(a.source(param), a.source(a.argument(pred, b, param)))
 		}
 	}
 	a.perform(start.regs)
@@ -114,7 +119,7 @@ func (a *Allocator) chooseStart(b mir.BlockID, preds []mir.BlockID) {
 	if f.Blocks[b].Loop == b {
 		a.preload(b)
 	}
-	a.framed = allFramed || f.Blocks[b].WillCall || len(trimmed(a.usedSlots)) > 0
+	a.framed = allFramed || f.Blocks[b].WillCall || len(trimmed(a.usedSlots))+f.Residents > 0
 }
 
 // poll counts where the likeliest of preds keep each live variable, and picks the one with most in registers.

@@ -128,7 +128,7 @@ func (a *Allocator) startScan(b mir.BlockID) {
 			s.likely++
 		}
 		for _, entry := range a.liveIn(succ) {
-			if a.vars[entry.v].paramOf == succ+1 {
+			if a.vars[entry.v].paramOf == succ+1 || !a.isTracked(entry.v) {
 				continue
 			}
 			state := a.makeLive(entry.v)
@@ -145,8 +145,8 @@ func (a *Allocator) startScan(b mir.BlockID) {
 }
 
 // scan walks b backwards from the state that startScan left. It deletes dead instructions, notes each operand's
-// future, and returns the most variables live at once.
-func (a *Allocator) scan(b mir.BlockID) (peak [mir.Banks]int32) {
+// future, and returns the most variables live at once. Only the first scan of a block may make residents.
+func (a *Allocator) scan(b mir.BlockID, first bool) (peak [mir.Banks]int32) {
 	f, s := a.f, &a.live
 	peak = s.counts
 	code := f.Code(b)
@@ -178,6 +178,9 @@ func (a *Allocator) scan(b mir.BlockID) (peak [mir.Banks]int32) {
 		} else {
 			wanted |= a.scanUses(in, operands, futures)
 		}
+		if first && len(s.members) > maxTracked {
+			a.thinOut()
+		}
 		for bank, count := range s.counts {
 			peak[bank] = max(peak[bank], count)
 		}
@@ -197,7 +200,7 @@ func (a *Allocator) clobbersAll(in *mir.Instr) bool { return span(in) == callDis
 
 func (a *Allocator) definesLive(in *mir.Instr) bool {
 	for _, v := range a.f.OperandsOf(in)[:in.Defs] {
-		if a.live.has(v) {
+		if a.live.has(v) || a.isResident(v) {
 			return true
 		}
 	}
@@ -205,7 +208,7 @@ func (a *Allocator) definesLive(in *mir.Instr) bool {
 }
 
 func (a *Allocator) use(v mir.Var, h hint) {
-	if a.f.Vars[v].IsConst {
+	if !a.isTracked(v) {
 		return
 	}
 	state := a.makeLive(v)
@@ -259,7 +262,7 @@ func (a *Allocator) analyse() {
 	for b := mir.BlockID(len(f.Blocks) - 1); b >= 0; b-- {
 		block := &a.blocks[b]
 		a.startScan(b)
-		block.pressure = a.scan(b)
+		block.pressure = a.scan(b, true)
 		block.liveIn.Start = int32(len(a.liveVars))
 		for _, v := range s.members {
 			entry := liveVar{v, int32(min(s.distance(v), maxDistance)), s.ahead(v).hint, s.crosses(v)}
@@ -313,12 +316,16 @@ func (a *Allocator) extendThrough(b, loop mir.BlockID) {
 	}
 	for _, entry := range a.liveIn(loop) {
 		state := &a.vars[entry.v]
-		if state.paramOf == loop+1 {
+		if state.paramOf == loop+1 || state.untracked {
 			continue
 		}
 		distance := int32(min(around+int(entry.distance), maxDistance))
 		if state.entry >= start && a.liveVars[state.entry].v == entry.v {
 			a.liveVars[state.entry].distance = min(a.liveVars[state.entry].distance, distance)
+			continue
+		}
+		if len(a.liveVars)-int(start) > maxTracked {
+			a.makeResident(entry.v)
 			continue
 		}
 		a.liveVars = append(a.liveVars, liveVar{v: entry.v, distance: distance})

@@ -30,6 +30,7 @@ type Allocator struct {
 	liveVars   []liveVar
 	placements []placement
 	shuffle    shuffle
+	residents  []mir.Var
 	crossing   []mir.Var
 
 	machine
@@ -56,15 +57,17 @@ func (a *Allocator) Allocate(f *mir.Func) {
 	for i := range a.vars {
 		state := &a.vars[i]
 		state.reg, state.home, state.slot, state.homeSlot = mir.NoReg, mir.NoReg, noSlot, noSlot
+		state.untracked = f.Vars[i].IsConst
 	}
 	a.blocks = mir.Cleared(a.blocks, len(f.Blocks))
 	a.futures = mir.Cleared(a.futures, len(f.Operands))
 	a.outlooks = mir.Cleared(a.outlooks, len(f.Instrs))
 	a.live = liveSet{vars: mir.Cleared(a.live.vars, len(f.Vars)), members: a.live.members[:0]}
-	a.liveVars, a.placements = a.liveVars[:0], a.placements[:0]
+	a.liveVars, a.placements, a.residents = a.liveVars[:0], a.placements[:0], a.residents[:0]
 	a.machine = machine{slots: a.slots[:0], usedSlots: a.usedSlots[:0], pointerSlots: a.pointerSlots[:0]}
 
 	a.analyse()
+	a.houseResidents()
 	for b := range mir.BlockID(len(f.Blocks)) {
 		a.allocateBlock(b)
 	}
@@ -86,7 +89,7 @@ func (a *Allocator) allocateBlock(b mir.BlockID) {
 			}
 		}
 	}
-	a.scan(b)
+	a.scan(b, false)
 	a.position = a.live.position
 	for _, v := range a.live.members {
 		a.vars[v].future = a.live.ahead(v)
@@ -102,6 +105,9 @@ func (a *Allocator) allocateBlock(b mir.BlockID) {
 	}
 
 	a.firstMove = int32(len(f.Moves))
+	if b == 0 && f.Residents > 0 {
+		a.clearResidents()
+	}
 	for i := block.Instrs.Start; i < block.Instrs.End; i++ {
 		in := &f.Instrs[i]
 		if in.Op == mir.Nop {
@@ -152,6 +158,7 @@ func (a *Allocator) allocateInstr(in *mir.Instr) {
 	a.releaseRegs(in)
 	a.define(in, pinned)
 	a.claimMoves(in)
+	a.storeResidents(in)
 	a.release(in)
 	if in.Flags&mir.Observed != 0 {
 		in.Safepoint = a.safepoint()
@@ -175,7 +182,7 @@ func (a *Allocator) loadOperands(in *mir.Instr) (pinned mir.RegSet) {
 		state := &a.vars[v]
 		if state.reg == mir.NoReg && in.Flags&mir.SlotUse != 0 && j == len(operands)-1 {
 			if futures[j].next-a.position >= callDistance || a.allocatable[a.bank(v)]&^a.occupied == 0 {
-				locs[j] = slotLoc(state.slot)
+				locs[j] = a.source(v)
 				continue
 			}
 		}
@@ -290,6 +297,7 @@ func (a *Allocator) allocateFixed(in *mir.Instr) {
 	}
 	a.define(in, pinned)
 	a.claimMoves(in)
+	a.storeResidents(in)
 	a.release(in)
 	for j, v := range operands[:in.Defs] {
 		if locs[j].Kind() == mir.InExtra && a.vars[v].next != dead {

@@ -17,6 +17,8 @@ type variable struct {
 	home     mir.Reg
 	homeSlot int32
 
+	untracked bool // a constant or a resident
+
 	paramOf    mir.BlockID // one more than the block of which it is a parameter, or zero
 	paramIndex int32
 	paramLive  bool
@@ -91,7 +93,7 @@ func (a *Allocator) giveSlot(v mir.Var) {
 		return
 	}
 	slot := state.homeSlot
-	if !a.slotIsFree(slot) && state.hint.isParam() {
+	if !a.slotIsFree(slot) && state.hint.isParam() && a.isTracked(state.hint.param()) {
 		slot = a.vars[state.hint.param()].homeSlot
 	}
 	if !a.slotIsFree(slot) {
@@ -105,7 +107,7 @@ func (a *Allocator) giveSlot(v mir.Var) {
 	}
 	a.setSlot(v, slot)
 	state.homeSlot = slot
-	a.f.FrameSlots = max(a.f.FrameSlots, int(slot)+1)
+	a.f.FrameSlots = max(a.f.FrameSlots, a.f.Residents+int(slot)+1)
 }
 
 // source returns the best place from which to read v.
@@ -114,14 +116,16 @@ func (a *Allocator) source(v mir.Var) mir.Loc {
 	case state.reg != mir.NoReg:
 		return state.reg.Loc()
 	case state.slot != noSlot:
-		return slotLoc(state.slot)
+		return a.slotLoc(state.slot)
 	case a.f.Vars[v].IsConst:
 		return mir.At(mir.InConst, int(v))
+	case state.untracked:
+		return mir.At(mir.InSlot, int(state.homeSlot))
 	}
 	panic("regalloc: a live variable has no location")
 }
 
-func slotLoc(slot int32) mir.Loc { return mir.At(mir.InSlot, int(slot)) }
+func (a *Allocator) slotLoc(slot int32) mir.Loc { return mir.At(mir.InSlot, a.f.Residents+int(slot)) }
 
 func (a *Allocator) move(to, from mir.Loc) {
 	a.f.Moves = append(a.f.Moves, mir.Move{To: to, From: from})
@@ -139,10 +143,10 @@ func (a *Allocator) setFramed(framed bool) {
 
 // save makes sure that the frame holds a copy of v.
 func (a *Allocator) save(v mir.Var) {
-	if state := &a.vars[v]; state.slot == noSlot {
+	if state := &a.vars[v]; state.slot == noSlot && !state.untracked {
 		a.setFramed(true)
 		a.giveSlot(v)
-		a.move(slotLoc(state.slot), state.reg.Loc())
+		a.move(a.slotLoc(state.slot), state.reg.Loc())
 	}
 }
 
