@@ -1,0 +1,69 @@
+// Package iface reads and writes .cvi files, which hold the signature of a unit.
+//
+// The bytes depend on the signature alone: there are no positions, stamps or
+// digests of other files. An identifier is the place of its binder, and small
+// types are written as trees, so that it does not show how inference shared them.
+// Nested signatures are decoded when they are first needed.
+package iface
+
+import (
+	"caravan/compiler/types"
+	"caravan/compiler/wire"
+)
+
+// Format is the header of a .cvi file.
+var Format = wire.Format{Name: "cvi", Version: 1}
+
+// Mention is another unit that an interface refers to.
+type Mention struct {
+	Unit string
+	// Aliased says that the unit occurs in a module alias or a functor application.
+	Aliased bool
+}
+
+// The kinds of item.
+const (
+	valueItem = iota
+	typeItem
+	extensionItem
+	moduleItem
+	moduleTypeItem
+	classItem
+	classTypeItem
+	itemKinds
+)
+
+// The forms of module type.
+const (
+	noModuleType = iota
+	namedModuleType
+	aliasModuleType
+	signatureModuleType
+	functorModuleType
+	moduleTypeForms
+)
+
+// The forms of class type.
+const (
+	signatureClassType = iota
+	arrowClassType
+	namedClassType
+	classTypeForms
+)
+
+// The forms of path.
+const (
+	localPath = iota
+	globalPath
+	predefinedPath
+	dotPath
+	applyPath
+	pathForms
+)
+
+// A type starts with a tag: its kind, plus numbered if later types may refer back to it, or else a reference.
+const (
+	typeKinds     = int(types.Package) + 1
+	numbered      = typeKinds
+	backReference = 2 * typeKinds
+)
