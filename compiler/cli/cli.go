@@ -1,0 +1,244 @@
+// Package cli is Caravan's command line: its commands, flags and exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"caravan/compiler/artifact"
+	"caravan/compiler/diag"
+	"caravan/compiler/driver"
+	"caravan/compiler/worker"
+)
+
+// The exit codes.
+const (
+	ExitSuccess = 0
+	ExitInput   = 1
+	ExitUsage   = 2
+	ExitFault   = worker.FaultCode
+)
+
+// Process is the surroundings of one command: those of a real process, of a worker's request or of a test.
+type Process struct {
+	// Dir is where relative paths start; empty for the current directory.
+	Dir string
+	// Executable is the compiler's own path, beside which its library is found.
+	Executable     string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Terminal says that Stderr is a terminal, and Color that it should get colours.
+	Terminal, Color bool
+	// Cache may be shared between processes.
+	Cache *artifact.Cache
+}
+
+type command struct {
+	name, arguments, summary string
+	// define declares the command's flags and returns what runs it.
+	define func(*invocation) func(operands []string) error
+}
+
+func commands() []command {
+	return []command{
+		{"build", "[FLAG]... -o EXE FILE...", "compile .ml and .mli files and link them", defineBuild},
+		{"run", "[FLAG]... FILE... [-- ARG...]", "build a program and run it", defineRun},
+		{"check", "[FLAG]... FILE...", "parse and type-check; write nothing", defineCheck},
+		{"compile", "[FLAG]... FILE...", "compile modules to .cvi, .cvx and .cvo files", defineCompile},
+		{"link", "[FLAG]... -o EXE FILE.cvo...", "link compiled modules", defineLink},
+		{"inspect", "FILE...", "print a .cvi, .cvx or .cvo file", defineInspect},
+		{"stdlib", "[FLAG]... -o FILE.cva FILE...", "compile the standard library, as the toolchain does", defineStdlib},
+	}
+}
+
+// usageError is a wrong call.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+// exitStatus ends the command quietly with a code.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// Main runs the command line args, which lack the program's name, and returns the exit code.
+func (p *Process) Main(ctx context.Context, args []string) int {
+	if slices.Equal(args, []string{"--persistent_worker"}) {
+		return p.report(worker.Serve(p.Stdin, p.Stdout, p.serveRequest), diag.Renderer{})
+	}
+	args, err := p.expandArgumentFile(args)
+	if err != nil {
+		return p.report(err, diag.Renderer{})
+	}
+	if len(args) == 0 {
+		printOverview(p.Stderr)
+		return ExitUsage
+	}
+	if slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
+		if len(args) == 1 {
+			printOverview(p.Stdout)
+			return ExitSuccess
+		}
+		args = []string{args[1], "-help"}
+	}
+	var names []string
+	for _, c := range commands() {
+		if c.name == args[0] {
+			in := newInvocation(ctx, p, c)
+			err := in.run(args[1:])
+			return p.report(err, in.session.Renderer)
+		}
+		names = append(names, c.name)
+	}
+	return p.report(usagef("%s", strings.TrimSpace(fmt.Sprintf("unknown command %q. %s", args[0], diag.DidYouMean(args[0], names)))), diag.Renderer{})
+}
+
+func (p *Process) serveRequest(ctx context.Context, dir string, args []string, output io.Writer) int {
+	request := Process{Dir: dir, Executable: p.Executable, Stdout: output, Stderr: output, Cache: p.Cache}
+	return request.Main(ctx, args)
+}
+
+// expandArgumentFile replaces a lone @FILE by the lines of the file. Elsewhere "@" is ordinary, as in -w @a.
+func (p *Process) expandArgumentFile(args []string) ([]string, error) {
+	if len(args) != 1 || !strings.HasPrefix(args[0], "@") {
+		return args, nil
+	}
+	text, err := (&driver.Session{Dir: p.Dir}).ReadFile(args[0][1:])
+	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"), err
+}
+
+func printOverview(w io.Writer) {
+	fmt.Fprint(w, "Caravan compiles OCaml 5.3 to native code.\n\nUsage: caravan COMMAND [FLAG]... FILE...\n\n")
+	for _, c := range commands() {
+		fmt.Fprintf(w, "  %-9s %s\n", c.name, c.summary)
+	}
+	fmt.Fprint(w, "\n`caravan help COMMAND` lists a command's flags.\n")
+}
+
+// report prints err and returns its exit code.
+func (p *Process) report(err error, renderer diag.Renderer) int {
+	if fault, ok := errors.AsType[*driver.Fault](err); ok {
+		fmt.Fprintf(p.Stderr, "caravan: %v\n\n%s\nThis is a fault of the compiler, not of your program. To narrow it down, run again with -verify,\n"+
+			"then switch transformations off with -disable, or all of them with -O0.\n", fault, fault.Stack)
+		return ExitFault
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if usage, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(p.Stderr, "caravan: %v\nRun `caravan help` for the commands, and `caravan help COMMAND` for their flags.\n", usage)
+		return ExitUsage
+	}
+	switch {
+	case err == nil, errors.Is(err, flag.ErrHelp):
+		return ExitSuccess
+	case !errors.Is(err, driver.ErrReported):
+		_ = renderer.Render(p.Stderr, []*diag.Diagnostic{{Text: err.Error()}})
+	}
+	return ExitInput
+}
+
+// invocation is one command being run.
+type invocation struct {
+	*Process
+	ctx     context.Context
+	command command
+	flags   *flag.FlagSet
+	session driver.Session
+	// afterDashes are the arguments that follow "--".
+	afterDashes []string
+	// settings are the flags that were given and that can change a compiled file.
+	settings   []string
+	stdlibPath string
+}
+
+func newInvocation(ctx context.Context, p *Process, c command) *invocation {
+	in := &invocation{Process: p, ctx: ctx, command: c, flags: flag.NewFlagSet(c.name, flag.ContinueOnError)}
+	in.flags.SetOutput(io.Discard)
+	in.session = driver.Session{Dir: p.Dir, Cache: p.Cache, Messages: p.Stderr, Renderer: diag.Renderer{Color: p.Color}}
+	return in
+}
+
+func (in *invocation) run(args []string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &driver.Fault{Stage: "running", Path: in.command.name, Cause: cause, Stack: debug.Stack()}
+		}
+	}()
+	action := in.command.define(in)
+	if dashes := slices.Index(args, "--"); dashes >= 0 {
+		args, in.afterDashes = args[:dashes], args[dashes+1:]
+	}
+	// Flags may come among the operands, as they may for ocamlopt.
+	var operands []string
+	for len(args) > 0 {
+		if err := in.flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			fmt.Fprintf(in.Stdout, "Usage: caravan %s %s\n\n%s.\n\n", in.command.name, in.command.arguments, in.command.summary)
+			in.flags.SetOutput(in.Stdout)
+			in.flags.PrintDefaults()
+			return err
+		} else if err != nil {
+			return usageError(err.Error())
+		}
+		if args = in.flags.Args(); len(args) > 0 {
+			operands, args = append(operands, args[0]), args[1:]
+		}
+	}
+	if in.command.name != "run" {
+		operands = append(operands, in.afterDashes...)
+	}
+	return action(operands)
+}
+
+// libraryFile returns the path of a file that is installed with the compiler.
+func (p *Process) libraryFile(name string) string {
+	return filepath.Join(filepath.Dir(p.Executable), "..", "lib", "caravan", name)
+}
+
+func (in *invocation) openStdlib() (err error) {
+	path := in.session.Path(in.stdlibPath)
+	if in.stdlibPath == "" {
+		path = in.libraryFile("stdlib" + artifact.ArchiveExt)
+	}
+	if in.session.Stdlib, err = in.Cache.Archive(path); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("the compiled standard library is not at %s. Keep bin/caravan beside its lib folder, or pass -stdlib", path)
+	}
+	return err
+}
+
+// write writes outputs, unless one of them is an input under any name.
+func (in *invocation) write(inputs []string, outputs ...artifact.Output) error {
+	for i := range outputs {
+		if err := in.refuseOverwrite(outputs[i].Path, inputs); err != nil {
+			return err
+		}
+		outputs[i].Path = in.session.Path(outputs[i].Path)
+	}
+	if err := in.ctx.Err(); err != nil {
+		return err
+	}
+	return artifact.Write(outputs...)
+}
+
+func (in *invocation) refuseOverwrite(output string, inputs []string) error {
+	existing, err := os.Stat(in.session.Path(output))
+	if err != nil {
+		return nil
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(in.session.Path(input)); err == nil && os.SameFile(existing, info) {
+			return usagef("the output %s would overwrite the input %s", output, input)
+		}
+	}
+	return nil
+}
