@@ -1,0 +1,4 @@
+(* This module hides the standard one. *)
+include Stdlib.List
+
+let sum = fold_left ( + ) 0

@@ -1,0 +1,1 @@
+type t = Circle of int | Square of int

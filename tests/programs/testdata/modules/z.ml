@@ -1,0 +1,2 @@
+let name = "z"
+let () = print_endline name
