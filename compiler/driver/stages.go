@@ -32,8 +32,8 @@ func (t *task) typingConfig() typing.Config {
 	return config
 }
 
-func (t *task) declare(signature *types.Signature) {
-	t.module.signature = artifact.NewSignature(&types.Unit{Name: t.module.unit, Signature: signature})
+func (t *task) declare(checked *typing.Interface) {
+	t.module.signature = artifact.NewSignature(&types.Unit{Name: t.module.unit, Signature: checked.Signature, Alerts: checked.Alerts})
 }
 
 func (t *task) checkInterface() bool {
@@ -43,7 +43,7 @@ func (t *task) checkInterface() bool {
 	if checked == nil || t.hasFailed() {
 		return false
 	}
-	t.declare(checked.Signature)
+	t.declare(checked)
 	return true
 }
 
@@ -66,7 +66,7 @@ func (t *task) checkImplementation() *typing.Implementation {
 	if m.intf == nil {
 		t.reporter.State = t.Warnings
 		t.reporter.Warnf(diag.MissingMli, source.Span{}, "Cannot find interface file.")
-		t.declare(checked.Signature)
+		t.declare(&checked.Interface)
 	}
 	return checked
 }
@@ -85,8 +85,8 @@ func (t *task) compileImplementation(publishSignature, publishSummary func()) bo
 		Reporter:      t.reporter,
 		Unsafe:        t.Unsafe,
 		NoAssert:      t.NoAssert,
-		ExpandFormats: t.Optimiser.Level != opt.O0,
-	}, checked)
+		ExpandFormats: t.Optimiser.Level != opt.O0 && !t.isStdlib,
+	}, checked.Structure, checked.Coercion)
 	if unit == nil || !t.isWorthGoingOn() {
 		return false
 	}
