@@ -12,7 +12,7 @@ import (
 )
 
 // Format is the header of a .cvi file.
-var Format = wire.Format{Name: "cvi", Version: 1}
+var Format = wire.Format{Name: "sig", Version: 1}
 
 // Mention is another unit that an interface refers to.
 type Mention struct {
