@@ -158,8 +158,8 @@ func (a *Allocator) allocateInstr(in *mir.Instr) {
 	a.releaseRegs(in)
 	a.define(in, pinned)
 	a.claimMoves(in)
-	a.storeResidents(in)
 	a.release(in)
+	a.storeResidents(in)
 	if in.Flags&mir.Observed != 0 {
 		in.Safepoint = a.safepoint()
 	}
@@ -297,8 +297,8 @@ func (a *Allocator) allocateFixed(in *mir.Instr) {
 	}
 	a.define(in, pinned)
 	a.claimMoves(in)
-	a.storeResidents(in)
 	a.release(in)
+	a.storeResidents(in)
 	for j, v := range operands[:in.Defs] {
 		if locs[j].Kind() == mir.InExtra && a.vars[v].next != dead {
 			a.fetch(v, locs[j])
