@@ -1,4 +1,4 @@
-// Package iface reads and writes .cvi files, which hold the signature of a unit.
+// Package iface encodes the signature of a unit. Package artifact puts encoded signatures into .cvi files.
 //
 // The bytes depend on the signature alone: there are no positions, stamps or
 // digests of other files. An identifier is the place of its binder, and small
@@ -11,7 +11,7 @@ import (
 	"caravan/compiler/wire"
 )
 
-// Format is the header of a .cvi file.
+// Format is the header of an encoded signature.
 var Format = wire.Format{Name: "sig", Version: 1}
 
 // Mention is another unit that an interface refers to.
