@@ -81,6 +81,11 @@ func (l *lowerer) apply(c call, isTail bool) ir.Var {
 	if send, isSend := c.callee.(*typed.SendExpr); isSend && !slices.ContainsFunc(c.args, isOmitted) {
 		return l.send(send, c)
 	}
+	if l.ExpandFormats {
+		if v := l.expandFormat(c); v != ir.NoVar {
+			return v
+		}
+	}
 	args := l.arguments(c.args)
 	var callee ir.Var
 	switch creation, isNew := c.callee.(*typed.NewExpr); {
