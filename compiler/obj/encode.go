@@ -32,7 +32,6 @@ func (f *File) Encode() []byte {
 	}
 	writeAtoms(&w, f.Atoms)
 	writeScopes(&w, f.Scopes)
-	w.Uint(0) // wire wants a byte after the last count
 	return w.Finish(Format)
 }
 
