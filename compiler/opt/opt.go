@@ -6,7 +6,6 @@ import (
 
 	"caravan/compiler/ir"
 	"caravan/compiler/opt/summary"
-	"caravan/compiler/wire"
 )
 
 // Transformations lists the names that Options.Disable takes.
@@ -32,5 +31,5 @@ func Optimise(unit *ir.Unit, options Options) Result {
 			}
 		}
 	}
-	return Result{Summary: new(wire.Writer).Finish(summary.Format)}
+	return Result{Summary: summary.Encode(nil)}
 }
