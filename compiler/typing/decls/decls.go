@@ -89,6 +89,9 @@ func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]
 		}
 	}
 	inferProperties(inner, group, all)
+	if e.HasEquations() {
+		forgetScopes(ctx, group)
+	}
 	ctx.ForgetExpansions()
 
 	uses.track(e, group, all)
@@ -97,6 +100,20 @@ func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]
 		CheckReexport(final, member.Span, member.Ident.Path(), member.Decl)
 	}
 	return groupItems(group, len(all)-len(written), recursive), final
+}
+
+// forgetScopes removes the marks that checking a group left where it expanded a GADT equation.
+// The definitions are as written, so they do not depend on the equation.
+func forgetScopes(ctx *types.Context, group []Member) {
+	var seen types.Set
+	for _, member := range group {
+		member.Decl.EachType(func(t *types.Type) {
+			t.Walk(&seen, func(t *types.Type) bool {
+				ctx.SetScope(t, types.LowestLevel)
+				return true
+			})
+		})
+	}
 }
 
 // ApproximateTypes returns a group of definitions as abstract types, for a first look at a recursive module.

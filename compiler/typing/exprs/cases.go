@@ -220,7 +220,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 	}
 	checkUnused := func() {
 		for i := range branches {
-			c.requirePossibleTags(branches[i].Env, branches[i].variants)
+			c.requirePossibleTags(branches[i].variants)
 		}
 		c.ctx.EnterAt(level)
 		coverage.CheckUnused(values)

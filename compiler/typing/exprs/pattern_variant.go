@@ -9,7 +9,6 @@ import (
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/coverage"
-	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/unify"
 )
 
@@ -101,9 +100,9 @@ func (c *Checker) settleVariants(patterns []typed.Pattern, variants []*typed.Var
 }
 
 // requirePossibleTags fails on a pattern whose tag was dropped from its row after it was checked.
-func (c *Checker) requirePossibleTags(e *env.Env, variants []*typed.VariantPattern) {
+func (c *Checker) requirePossibleTags(variants []*typed.VariantPattern) {
 	for _, pattern := range variants {
-		row := unify.Expand(e, pattern.Type).Row()
+		row := unify.Expand(pattern.Env, pattern.Type).Row()
 		if row.Field(pattern.Tag).Kind != types.Absent || row.Fixedness() == types.NotFixed && !row.IsStatic() {
 			continue
 		}
@@ -112,7 +111,7 @@ func (c *Checker) requirePossibleTags(e *env.Env, variants []*typed.VariantPatte
 			conjuncts = []*types.Type{c.ctx.Duplicate(pattern.Arg.Base().Type)}
 		}
 		cases := []types.Case{{Tag: pattern.Tag, Field: types.EitherField(pattern.Arg == nil, conjuncts, true)}}
-		requirePattern(e, pattern.Span, c.ctx.NewVariant(&types.Row{Cases: cases, More: c.ctx.NewVar()}), c.ctx.Duplicate(pattern.Type))
+		requirePattern(pattern.Env, pattern.Span, c.ctx.NewVariant(&types.Row{Cases: cases, More: c.ctx.NewVar()}), c.ctx.Duplicate(pattern.Type))
 	}
 }
 
