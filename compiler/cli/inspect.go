@@ -66,11 +66,7 @@ func describeInterface(data []byte) (string, error) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "(* interface of %s, digest %x *)\n", unit.Name, file.Own.Digest())
 	for _, other := range file.Embedded {
-		part := "interface"
-		if other.TypesOnly {
-			part = "types"
-		}
-		fmt.Fprintf(&text, "(* carries the %s of %s *)\n", part, other.Name)
+		fmt.Fprintf(&text, "(* carries %s *)\n", strings.TrimSuffix(other.Name+"."+other.Member, "."))
 	}
 	return text.String() + printer.Unit(unit), nil
 }

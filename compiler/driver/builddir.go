@@ -144,7 +144,7 @@ func (t *task) reuse() bool {
 		if t.Stdlib.Has(unit) {
 			continue
 		}
-		if signature, _, err := t.findSignature(unit); signature == nil || err != nil || signature.Digest() != digest {
+		if found, err := t.findDeclaration(unit); found.whole == nil || err != nil || found.whole.Digest() != digest {
 			return false
 		}
 	}

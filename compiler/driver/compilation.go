@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"caravan/compiler/artifact"
+	"caravan/compiler/iface"
 	"caravan/compiler/library"
 	"caravan/compiler/obj"
 	"caravan/compiler/opt"
@@ -152,7 +153,7 @@ func (c *compilation) units() ([]*Unit, error) {
 		}
 		if c.Separate {
 			var err error
-			if unit.Interface, err = c.embed(m.signature); err != nil {
+			if unit.Interface, err = artifact.Embed(m.signature, c.signaturesFor); err != nil {
 				return nil, err
 			}
 		}
@@ -162,27 +163,29 @@ func (c *compilation) units() ([]*Unit, error) {
 	return units, nil
 }
 
-// embed completes a signature with the others that it refers to, apart from the standard library's.
-func (c *compilation) embed(own *artifact.Signature) (*artifact.Interface, error) {
-	var failure error
-	var find func(name string) []*artifact.Signature
-	find = func(name string) (found []*artifact.Signature) {
-		if m := c.modules[name]; m != nil {
-			return append(found, m.signature)
-		}
-		if c.Stdlib.Has(name) {
-			return nil
-		}
-		signature, members, err := c.imports.find(name)
-		failure = errors.Join(failure, err)
-		if signature != nil {
-			return append(found, signature)
-		}
-		for _, unit := range members {
-			found = append(found, find(unit)...)
-		}
-		return found
+// signaturesFor returns what a .cvi must carry for a mention. Every compilation has the standard library.
+func (c *compilation) signaturesFor(mention iface.Mention) (signatures []*artifact.Signature, err error) {
+	var found declaration
+	if m := c.modules[mention.Unit]; m != nil {
+		found.whole = m.signature
+	} else if !c.Stdlib.Has(mention.Unit) {
+		found, err = c.imports.find(mention.Unit)
 	}
-	result, err := artifact.Embed(own, find)
-	return result, errors.Join(failure, err)
+	selected := found.parts[mention.Member]
+	if found.whole != nil {
+		selected, err = found.whole.Select(mention.Member)
+	}
+	if selected != nil {
+		signatures = append(signatures, selected)
+	}
+	for member, unit := range found.aliases {
+		if mention.Member == "" || mention.Member == member {
+			aliased, err := c.signaturesFor(iface.Mention{Unit: unit})
+			if err != nil {
+				return nil, err
+			}
+			signatures = append(signatures, aliased...)
+		}
+	}
+	return signatures, err
 }

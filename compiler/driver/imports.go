@@ -21,8 +21,18 @@ type imports struct {
 
 // indirectImports are the signatures that the imports carry with them.
 type indirectImports struct {
-	signatures map[string]*artifact.Signature
-	names      library.Imports // of the complete signatures
+	// signatures are by unit, then by member; the empty member is the whole.
+	signatures map[string]map[string]*artifact.Signature
+	names      library.Imports // of the whole signatures
+}
+
+// declaration is what is known of a top-level name. At most one field is set.
+type declaration struct {
+	whole *artifact.Signature
+	// parts are some members of a unit that is reached only through types.
+	parts map[string]*artifact.Signature
+	// aliases are the units of a wrapper that has no front page, by member name.
+	aliases map[string]string
 }
 
 func newImports(s *Session, target *Target) (*imports, error) {
@@ -74,17 +84,18 @@ func (s *Session) readInterface(path, unit string) (*artifact.Interface, error) 
 }
 
 func (im *imports) readIndirect(order []string) (*indirectImports, error) {
-	indirect := &indirectImports{map[string]*artifact.Signature{}, library.Imports{}}
+	indirect := &indirectImports{map[string]map[string]*artifact.Signature{}, library.Imports{}}
 	for _, unit := range order {
 		file, err := im.interfaces[unit]()
 		if err != nil {
 			return nil, err
 		}
 		for _, signature := range file.Embedded {
-			if have := indirect.signatures[signature.Name]; have == nil || have.TypesOnly {
-				indirect.signatures[signature.Name] = signature
+			if indirect.signatures[signature.Name] == nil {
+				indirect.signatures[signature.Name] = map[string]*artifact.Signature{}
 			}
-			if !signature.TypesOnly {
+			indirect.signatures[signature.Name][signature.Member] = signature
+			if signature.Member == "" {
 				indirect.names.Add(signature.Name)
 			}
 		}
@@ -92,30 +103,31 @@ func (im *imports) readIndirect(order []string) (*indirectImports, error) {
 	return indirect, nil
 }
 
-// find returns the signature of a direct or indirect import. For a wrapper without a front page it returns the units
-// of the members instead, by member name. Both are empty if the name is unknown.
-func (im *imports) find(name string) (*artifact.Signature, map[string]string, error) {
+// find looks among the direct and indirect imports.
+func (im *imports) find(name string) (declaration, error) {
 	if read := im.interfaces[name]; read != nil {
 		file, err := read()
 		if err != nil {
-			return nil, nil, err
+			return declaration{}, err
 		}
-		return file.Own, nil, nil
+		return declaration{whole: file.Own}, nil
 	}
 	indirect, err := im.indirect()
 	if err != nil {
-		return nil, nil, err
+		return declaration{}, err
 	}
-	if signature := indirect.signatures[name]; signature != nil {
-		return signature, nil, nil
+	if parts := indirect.signatures[name]; parts[""] != nil {
+		return declaration{whole: parts[""]}, nil
+	} else if parts != nil {
+		return declaration{parts: parts}, nil
 	}
-	members := map[string]string{}
+	aliases := map[string]string{}
 	for _, wrapper := range []*library.Import{im.names[name], indirect.names[name]} {
 		if wrapper != nil {
 			for member := range wrapper.Members {
-				members[member] = library.UnitName(name, member)
+				aliases[member] = library.UnitName(name, member)
 			}
 		}
 	}
-	return nil, members, nil
+	return declaration{aliases: aliases}, nil
 }

@@ -27,15 +27,17 @@ func (t *task) Resolve(name string) (string, bool) {
 
 // Load implements env.Loader.
 func (t *task) Load(name string) (*types.Unit, error) {
-	signature, members, err := t.findSignature(name)
+	found, err := t.findDeclaration(name)
 	var unit *types.Unit
 	switch {
 	case err != nil:
-	case signature != nil:
-		t.signaturesRead[name] = signature.Digest()
-		unit, err = signature.Unit()
-	case len(members) > 0:
-		unit = types.NewNamespace(name, members)
+	case found.whole != nil:
+		t.signaturesRead[name] = found.whole.Digest()
+		unit, err = found.whole.Unit()
+	case found.parts != nil:
+		unit, err = artifact.Assemble(name, found.parts)
+	case len(found.aliases) > 0:
+		unit = types.NewNamespace(name, found.aliases)
 	default:
 		return nil, fmt.Errorf("%w: %s", env.ErrNoUnit, name)
 	}
@@ -46,18 +48,18 @@ func (t *task) Load(name string) (*types.Unit, error) {
 	return unit, err
 }
 
-func (t *task) findSignature(unit string) (_ *artifact.Signature, members map[string]string, _ error) {
+func (t *task) findDeclaration(unit string) (declaration, error) {
 	if m := t.modules[unit]; m != nil {
 		if m.declarer().rank >= t.rank {
-			return nil, nil, nil
+			return declaration{}, nil
 		}
 		t.pool.await(t.rank, m.typed)
-		return m.signature, nil, nil
+		return declaration{whole: m.signature}, nil
 	}
 	if file, err := t.Stdlib.Interface(unit); err != nil {
-		return nil, nil, err
+		return declaration{}, err
 	} else if file != nil {
-		return file.Own, nil, nil
+		return declaration{whole: file.Own}, nil
 	}
 	return t.imports.find(unit)
 }

@@ -180,7 +180,7 @@ func (t *task) recordAssumptions(object *obj.File) {
 	read := slices.Concat(sortedKeys(t.signaturesRead), sortedKeys(t.summariesRead))
 	slices.Sort(read)
 	for _, unit := range slices.Compact(read) {
-		// Any other signature may be a copy without values; the unit that it came with vouches for it.
+		// Of any other unit only some types may be at hand, and the unit that carries them vouches for them.
 		if isDirect[unit] || t.Stdlib.Has(unit) {
 			object.Assumed = append(object.Assumed,
 				obj.Assumption{Unit: ir.Symbol(unit), CVI: t.signaturesRead[unit], CVX: t.summariesRead[unit]})

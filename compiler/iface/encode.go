@@ -8,26 +8,36 @@ import (
 	"caravan/compiler/wire"
 )
 
-// Encode returns the .cvi file of a unit, and the other units that it mentions, sorted.
+// Encode returns the bytes of a unit's signature, and what it mentions in other units, sorted.
 func Encode(unit *types.Unit) (data []byte, mentions []Mention) {
-	w := &encoder{binders: map[*types.Ident]place{}, mentions: map[string]bool{}}
+	data, mentions = new(encoder).unit(unit)
+	return data, slices.DeleteFunc(mentions, func(m Mention) bool { return m.Unit == unit.Name })
+}
+
+// EncodeMember is Encode for some top-level items of the named unit. They refer to its other items as another unit
+// would, so decoded members can be put together in any selection.
+func EncodeMember(unit string, items []types.Item) (data []byte, mentions []Mention) {
+	w := &encoder{owner: types.Global(unit).Path()}
+	return w.unit(&types.Unit{Name: unit + "." + items[0].Ident.Name, Signature: types.NewSignature(items)})
+}
+
+func (w *encoder) unit(unit *types.Unit) ([]byte, []Mention) {
+	w.binders, w.mentions = map[*types.Ident]place{}, map[Mention]bool{}
 	w.String(unit.Name)
 	w.Bool(unit.Namespace)
 	w.alerts(unit.Alerts)
 	w.items(unit.Signature.Items())
-	delete(w.mentions, unit.Name)
-	for _, name := range slices.Sorted(maps.Keys(w.mentions)) {
-		mentions = append(mentions, Mention{name, w.mentions[name]})
-	}
-	return w.Finish(Format), mentions
+	return w.Finish(Format), slices.SortedFunc(maps.Keys(w.mentions), Mention.Compare)
 }
 
 type encoder struct {
 	wire.Writer
 	binders map[*types.Ident]place
+	// owner, if not nil, is the unit that binds the identifiers which are not among the binders.
+	owner *types.Path
 	// depth counts the enclosing signatures and functors.
 	depth    int
-	mentions map[string]bool
+	mentions map[Mention]bool
 	// numbers holds the nodes of the present item that can be referred back to.
 	numbers   types.Map[int]
 	variants  types.Map[int]
@@ -51,27 +61,35 @@ func (w *encoder) alerts(alerts []types.Alert) {
 	})
 }
 
-func (w *encoder) path(p *types.Path) { w.aliasedPath(p, false) }
+func (w *encoder) path(p *types.Path) { w.prefix(p, "", false) }
 
-func (w *encoder) aliasedPath(p *types.Path, aliased bool) {
+// prefix writes a path that the component next follows, if that is not empty.
+func (w *encoder) prefix(p *types.Path, next string, aliased bool) {
 	switch {
 	case p.Kind == types.ApplyPath:
 		w.Uint(applyPath)
-		w.aliasedPath(p.Parent, true)
-		w.aliasedPath(p.Arg, true)
+		w.prefix(p.Parent, "", true)
+		w.prefix(p.Arg, "", true)
 	case p.Kind != types.IdentPath:
 		w.Uint(dotPath)
-		w.aliasedPath(p.Parent, aliased)
+		w.prefix(p.Parent, p.Name, aliased)
 		w.String(p.Name)
 	case p.Ident.Kind == types.GlobalIdent:
 		w.Uint(globalPath)
 		w.String(p.Name)
-		w.mentions[p.Name] = w.mentions[p.Name] || aliased
+		if aliased {
+			next = ""
+		}
+		w.mentions[Mention{p.Name, next}] = true
 	case p.Ident.Kind == types.PredefIdent:
 		w.Uint(predefinedPath)
 		w.String(p.Name)
 	default:
 		at, bound := w.binders[p.Ident]
+		if !bound && w.owner != nil {
+			w.prefix(w.owner.Dot(p.Name), next, aliased)
+			return
+		}
 		if !bound || at.depth > w.depth {
 			panic("iface: the signature mentions " + p.Name + ", which it does not bind")
 		}
@@ -199,7 +217,7 @@ func (w *encoder) moduleType(m types.ModuleType) {
 		w.path(m.Path)
 	case *types.Alias:
 		w.Uint(aliasModuleType)
-		w.aliasedPath(m.Path, true)
+		w.prefix(m.Path, "", true)
 	case *types.Signature:
 		w.Uint(signatureModuleType)
 		w.Section(func() { w.items(m.Items()) })

@@ -7,6 +7,8 @@
 package iface
 
 import (
+	"cmp"
+
 	"caravan/compiler/types"
 	"caravan/compiler/wire"
 )
@@ -14,11 +16,17 @@ import (
 // Format is the header of an encoded signature.
 var Format = wire.Format{Name: "sig", Version: 1}
 
-// Mention is another unit that an interface refers to.
+// Mention is something in another unit that an interface refers to.
 type Mention struct {
 	Unit string
-	// Aliased says that the unit occurs in a module alias or a functor application.
-	Aliased bool
+	// Member names the unit's top-level types, modules, module types and classes that are meant. It is empty if all of
+	// the unit is, values too, because it occurs in a module alias or a functor application.
+	Member string
+}
+
+// Compare orders mentions by unit, then by member.
+func (m Mention) Compare(other Mention) int {
+	return cmp.Or(cmp.Compare(m.Unit, other.Unit), cmp.Compare(m.Member, other.Member))
 }
 
 // The kinds of item.

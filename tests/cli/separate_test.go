@@ -92,7 +92,7 @@ func TestInterfacesCarryWhatTheyReferTo(t *testing.T) {
 	f := harness.NewFolder(t, files{
 		"unit.ml":   "type t = Gram | Litre let names = [ \"g\"; \"l\" ]",
 		"hidden.ml": "type t = int",
-		"amount.ml": "type t = { n : int; unit : Unit.t } let check (h : Hidden.t) = h",
+		"amount.ml": "type t = { n : int; unit : Unit.t } type other = Hidden.t",
 		"item.ml":   "let flour : Amount.t = { n = 500; unit = Gram }",
 		"units.ml":  "module All = Unit",
 		"main.ml": "let () = match Shop.Item.flour with { n; unit = Gram } -> print_int n | _ -> ()\n" +
@@ -110,8 +110,8 @@ func TestInterfacesCarryWhatTheyReferTo(t *testing.T) {
 	compile("item", "-wrap Shop", "Amount")
 	compile("units", "-wrap Shop", "Unit")
 	compile("main", "", "Item", "Units")
-	if got := caravan(f, "inspect each/shop__Item.cvi"); !strings.Contains(got, "types of Shop__Unit") || strings.Contains(got, "Hidden") {
-		t.Errorf("Item should carry Unit, which Amount's types need, and not Hidden, which only a value needs:\n%s", got)
+	if got := caravan(f, "inspect each/shop__Item.cvi"); !strings.Contains(got, "carries Shop__Unit.t") || strings.Contains(got, "Hidden") {
+		t.Errorf("Item should carry Unit.t, which Amount.t needs, and nothing of Hidden:\n%s", got)
 	}
 
 	caravan(f, "compile -o whole -wrap Shop item.ml units.ml amount.ml hidden.ml unit.ml")
