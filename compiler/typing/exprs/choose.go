@@ -54,6 +54,8 @@ type choice struct {
 	want      expectation
 	// owner is the variant or record type that want expands to, or nil if that is not known yet.
 	owner *types.Path
+	// outOfScope says that the choice has been warned about for being out of scope.
+	outOfScope bool
 }
 
 // expectDecl sets owner from the expected type, and reports whether that can be of one of the given kinds.
@@ -123,7 +125,8 @@ func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent, candida
 		diag.Fail(space.notAMember(ch, name, members))
 	}
 	space.use(ch.e, name.Span, members[index], ch.use)
-	if !ch.owner.IsInlineRecord() {
+	if !ch.owner.IsInlineRecord() && !ch.outOfScope {
+		ch.outOfScope = true
 		warnDisambiguated(ch.e, name)
 		if ch.e.Reporter.Enabled(diag.NameOutOfScope) {
 			ch.e.Reporter.Warnf(diag.NameOutOfScope, name.Span,

@@ -167,7 +167,7 @@ func (f *functionChecker) cases(e *env.Env, want *types.Type) *types.Type {
 	defer f.reporter.Restore(f.reporter.Enter(written.Attrs))
 	addFunctionAttributes(f.reporter, &f.result.Attributes, written.Attrs)
 	argument, result := f.split(e, i, ast.ArgLabel{}, want)
-	m := match{span: f.spanFrom(i), cases: written.Cases, scrutinee: argument, result: expectation{typ: result}}
+	m := match{span: written.Span, cases: written.Cases, scrutinee: argument, result: expectation{typ: result}}
 	f.checkMatch(e, &m)
 	f.result.Cases = &typed.FunctionCases{Span: m.span, Cases: m.checked, Total: m.total}
 	return f.join(e, i, ast.ArgLabel{}, argument, result, want)
