@@ -35,6 +35,8 @@ type Unit struct {
 	// Mentions are the other units that the source uses at run time. They are linked and initialised first,
 	// whatever optimisation leaves of those uses.
 	Mentions []Symbol
+	// ForeignGroups has, by first member, the groups of other units whose closures this unit makes.
+	ForeignGroups map[Symbol][]Symbol
 	// Places gives the positions that the unit's sites stand for, by Site.Scope and then Site.Ordinal.
 	Places map[Symbol][]Place
 }

@@ -5,19 +5,23 @@ import (
 	"io"
 
 	"caravan/compiler/ir"
+	"caravan/compiler/opt/policy"
 	"caravan/compiler/opt/summary"
 )
 
 // Level is an optimisation policy.
-type Level uint8
+type Level = policy.Level
 
 // The levels.
 const (
-	O0 Level = iota
-	Classic
-	O2
-	O3
+	O0      = policy.O0
+	Classic = policy.Classic
+	O2      = policy.O2
+	O3      = policy.O3
 )
+
+// Transformations lists the names that Options.Disable takes.
+func Transformations() []string { return policy.Names() }
 
 // Options configure the optimisation of one unit.
 type Options struct {
@@ -38,7 +42,7 @@ type Options struct {
 	// Dump names the passes after which the IR is written to DumpTo: "lower", "all", or a pass's name.
 	Dump   []string
 	DumpTo io.Writer
-	// Explain asks for Result.Decisions.
+	// Explain asks for Result.Notes.
 	Explain bool
 }
 
@@ -56,4 +60,5 @@ type Result struct {
 	// Used lists the units whose summaries were read.
 	Used     []ir.Symbol
 	Warnings []Warning
+	Notes    []Note
 }

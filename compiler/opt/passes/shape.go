@@ -15,8 +15,10 @@ const maxParts = 8
 type shape struct {
 	op    ir.Op     // OpBox, OpAlloc or OpClosure; OpInvalid for no shape
 	imm   int64     // the kind of box, or the tag
-	sym   ir.Symbol // the closure's function
+	sym   ir.Symbol // the first function of the closure's group
 	parts int
+	// before and after count the members of the group on each side of the one that the closure stands for.
+	before, after int
 }
 
 // shapeOf returns the shape of a constant or a visible allocation.
@@ -70,7 +72,7 @@ func (s shape) read(b *ir.Builder, v ir.Var, part int, kind ir.Kind) ir.Var {
 	case ir.OpBox:
 		in.Op, in.Imm = ir.OpUnbox, s.imm
 	case ir.OpClosure:
-		in.Op, in.Sym = ir.OpCapture, s.sym
+		in.Op, in.Sym, in.Aux = ir.OpCapture, s.sym, int32(s.after)
 	}
 	return b.Emit(in, kind)
 }
@@ -93,11 +95,11 @@ func (s shape) takeApart(b *ir.Builder, v fold.Value) []ir.Var {
 
 // rebuild appends the allocation of a value with the given parts.
 func (s shape) rebuild(b *ir.Builder, parts []ir.Var) ir.Var {
-	kind := ir.Value
+	kinds := make([]ir.Kind, s.before+1+s.after)
 	if s.op == ir.OpBox {
-		kind = ir.Kind(s.imm)
+		kinds[0] = ir.Kind(s.imm)
 	}
-	return b.Emit(ir.Instr{Op: s.op, Imm: s.imm, Sym: s.sym, Args: b.Operands(parts...)}, kind)
+	return b.Emit(ir.Instr{Op: s.op, Imm: s.imm, Sym: s.sym, Args: b.Operands(parts...)}, kinds...) + ir.Var(s.before)
 }
 
 // filler stands for a value that nothing reads.

@@ -173,3 +173,14 @@ func (u *Unit) derivedName(source, key ir.Symbol) ir.Symbol {
 	base, _, _ := strings.Cut(strings.TrimPrefix(string(source), string(u.Name)+"."), "$$")
 	return u.Name + "." + ir.Symbol(base) + "$" + key[:9]
 }
+
+// Local returns the definition of a symbol of this unit, or nil.
+func (u *Unit) Local(name ir.Symbol) *Definition {
+	if u.symbols[name] == nil && u.lowered[name] == nil {
+		return nil
+	}
+	if def := u.Lookup(name); !def.Foreign {
+		return def
+	}
+	return nil
+}

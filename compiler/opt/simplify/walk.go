@@ -114,8 +114,8 @@ func (s *simplifier) learn(v ir.Var, fact summary.Fact) ir.Var {
 	if s.Kind(v) == ir.Value && fact.Kind.IsValue() {
 		s.Vars[v].Kind = fact.Kind
 	}
-	if fact.Closure != "" {
-		s.state(v).closure = s.unit.Function(fact.Closure)
+	if closure := s.unit.Function(fact.Closure); closure != nil && (!s.unit.Settled || closure.IsRealised()) {
+		s.state(v).closure = closure
 	}
 	return v
 }

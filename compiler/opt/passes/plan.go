@@ -1,0 +1,234 @@
+package passes
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/policy"
+	"caravan/runtime/abi"
+)
+
+const (
+	// registerParams is how many parameters a worker may have before more would travel in memory.
+	registerParams = 10
+	// maxResultParts and maxAlternatives bound the code that a wrapper adds at each call.
+	maxResultParts  = 4
+	maxAlternatives = 3
+)
+
+// Layout describes the closure of a known function.
+type Layout struct {
+	Group []ir.Symbol
+	// Member is the function's place in Group.
+	Member int
+	// Captured has the kind of each slot.
+	Captured []ir.Kind
+}
+
+func (l *Layout) shape() shape {
+	return shape{op: ir.OpClosure, sym: l.Group[0], parts: len(l.Captured), before: l.Member, after: len(l.Group) - 1 - l.Member}
+}
+
+func wholePlan(f *ir.Func) *Plan {
+	return &Plan{params: slices.Repeat([]paramPlan{{whole: true}}, len(f.Params()))}
+}
+
+// PlanCaptures returns the plan that passes f all that its closure holds instead of the closure, or nil if that is too much.
+func PlanCaptures(f *ir.Func, layout *Layout) *Plan {
+	if f.Arity()+len(layout.Captured) > registerParams {
+		return nil
+	}
+	plan, env := wholePlan(f), paramPlan{shape: layout.shape()}
+	for slot, kind := range layout.Captured {
+		env.kinds = append(env.kinds, partKind{slot, kind})
+	}
+	plan.params[f.Arity()] = env
+	return plan
+}
+
+// PlanWorker returns a cheaper signature for f, or nil if it has none. closures has the layouts of the parameters that
+// are known closures.
+func PlanWorker(f *ir.Func, closures []*Layout, context *Context) *Plan {
+	p := &planner{definitions: define(f, context), uses: make([][]access, len(f.Params())), kept: make([]int32, len(f.Vars))}
+	for _, b := range f.Blocks {
+		for in, v := range b.Operands() {
+			if !onlyInspects(in) {
+				p.kept[*v]++
+			}
+			if p.instrs[*v] != nil || f.IsConst(*v) {
+				continue
+			}
+			// Passing a parameter on to the function itself, in its own place, needs only the parts.
+			if i := slices.Index(f.Params(), *v); i >= 0 && (in == nil || !p.isSelfCall(in) || v != &in.Args[i]) {
+				p.uses[i] = append(p.uses[i], access{b, in})
+			}
+		}
+	}
+	plan, count, gains := wholePlan(f), len(f.Params()), false
+	for i, v := range f.Params() {
+		var layout *Layout
+		if i < len(closures) {
+			layout = closures[i]
+		}
+		if len(p.uses[i]) == 0 && context.Does(policy.DeadArguments) {
+			// Not passing unit or a static closure saves too little to be worth a worker.
+			plan.params[i], gains, count = paramPlan{}, gains || f.Kind(v) != ir.Int && v != f.Env, count-1
+		} else if param, ok := p.planParam(v, p.uses[i], layout); ok && (len(param.kinds) == 1 || count-1+len(param.kinds) <= registerParams) {
+			plan.params[i], gains, count = param, true, count-1+len(param.kinds)
+		}
+	}
+	if plan.result = p.planResult(); !gains && plan.result.alternatives == nil {
+		return nil
+	}
+	return plan
+}
+
+type planner struct {
+	*definitions
+	uses [][]access
+	// kept counts the uses of each variable that do more than look inside it.
+	kept []int32
+}
+
+func (p *planner) isSelfCall(in *ir.Instr) bool { return in.Op == ir.OpCall && in.Sym == p.f.Name }
+
+// planParam passes the parts of a parameter that is only ever taken apart, where reading them early is safe.
+func (p *planner) planParam(v ir.Var, uses []access, layout *Layout) (plan paramPlan, ok bool) {
+	if len(uses) == 0 || uses[0].instr == nil {
+		return plan, false
+	}
+	f, first := p.f, uses[0].instr
+	certain := certainReads(f.Blocks[0])
+	isCertain := func(use access) bool {
+		for i := range certain {
+			if &certain[i] == use.instr {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case first.Op == ir.OpUnbox && p.context.Does(policy.UnboxCalls) && (f.Kind(v) == ir.Kind(first.Imm) || isCertain(uses[0])):
+		plan.shape = numberShape(ir.Kind(first.Imm))
+	case first.Op == ir.OpCapture && layout != nil && p.context.Does(policy.LiftCaptures):
+		plan.shape = layout.shape()
+	case first.Op == ir.OpField && p.context.Does(policy.UnpackCalls) && !slices.ContainsFunc(uses, func(use access) bool { return !isCertain(use) }):
+		// The caller only does loads that the callee would have begun with.
+		plan.shape = shape{op: ir.OpAlloc}
+		if f.Kind(first.Dst) == ir.Float {
+			plan.shape.imm = abi.DoubleArrayTag
+		}
+		for _, use := range uses {
+			plan.shape.parts = max(plan.shape.parts, int(use.instr.Imm)+1)
+		}
+		if plan.shape.parts > maxParts || 2*len(uses) <= plan.shape.parts || len(uses) == 1 {
+			return plan, false
+		}
+	default:
+		return plan, false
+	}
+	for _, use := range uses {
+		part := plan.shape.partRead(f, use.instr)
+		if part < 0 {
+			return plan, false
+		}
+		kind := plan.shape.partKind()
+		if plan.shape.op == ir.OpClosure {
+			kind = layout.Captured[part]
+		} else if isCertain(use) {
+			kind = f.Kind(use.instr.Dst)
+		}
+		if !slices.ContainsFunc(plan.kinds, func(passed partKind) bool { return passed.part == part }) {
+			plan.kinds = append(plan.kinds, partKind{part, kind})
+		}
+	}
+	slices.SortFunc(plan.kinds, func(a, b partKind) int { return a.part - b.part })
+	return plan, true
+}
+
+// planResult returns the parts of a result that the function always builds itself and keeps no other hold on.
+// A function with a tail call keeps its result whole, so no cycle of tail calls ever passes through a wrapper.
+func (p *planner) planResult() (plan resultPlan) {
+	f := p.f
+	if len(f.Results) != 1 || !f.Results[0].MayPoint() {
+		return resultPlan{}
+	}
+	fresh, width := false, 0
+	for _, b := range f.Blocks {
+		if b.Exit != ir.Return {
+			continue
+		}
+		if b.TailCall() != nil {
+			return resultPlan{}
+		}
+		value := p.Describe(b.Args[0])
+		alt := alternative{shape: shapeOf(p, value), discriminant: value.Bits}
+		switch {
+		case value.Form == ir.Number && value.Bits >= 0:
+		case alt.shape.op == ir.OpBox && value.Form == ir.Address:
+		case value.Def != nil && p.isSelfCall(value.Def) && value.Kind.IsBoxed():
+			alt.shape = numberShape(value.Kind)
+		case value.Def == nil || alt.shape.op != ir.OpBox && alt.shape.op != ir.OpAlloc || p.kept[value.Var] > p.returns(value.Var):
+			return resultPlan{}
+		default:
+			fresh = true
+		}
+		if alt.shape.op != ir.OpInvalid {
+			alt.discriminant = discriminant(alt.shape.imm)
+		}
+		if !slices.Contains(plan.alternatives, alt) {
+			if slices.ContainsFunc(plan.alternatives, func(other alternative) bool { return other.discriminant == alt.discriminant }) {
+				return resultPlan{}
+			}
+			plan.alternatives = append(plan.alternatives, alt)
+		}
+		if width = max(width, alt.shape.parts); len(plan.alternatives) > maxAlternatives || width > maxResultParts {
+			return resultPlan{}
+		}
+	}
+	if !fresh {
+		return resultPlan{}
+	}
+	first := plan.alternatives[0].shape
+	if len(plan.alternatives) == 1 && first.op == ir.OpBox && p.context.Does(policy.UnboxCalls) {
+		plan.kinds = []ir.Kind{first.partKind()}
+		return plan
+	}
+	if !p.context.Does(policy.UnpackCalls) || p.keepsOwnResults() {
+		return resultPlan{}
+	}
+	if len(plan.alternatives) == 1 && first.op == ir.OpAlloc {
+		plan.kinds = slices.Repeat([]ir.Kind{first.partKind()}, width)
+		return plan
+	}
+	if slices.ContainsFunc(plan.alternatives, func(alt alternative) bool {
+		return alt.shape.op == ir.OpBox || alt.shape.imm >= abi.ForcingTag
+	}) || width == maxResultParts {
+		return resultPlan{}
+	}
+	plan.kinds = append([]ir.Kind{ir.Int}, make([]ir.Kind, width)...)
+	return plan
+}
+
+// returns counts the blocks that return v, if that can account for all of its uses.
+func (p *planner) returns(v ir.Var) (count int32) {
+	if p.kept[v] == 1 {
+		return 1
+	}
+	for _, b := range p.f.Blocks {
+		if b.Exit == ir.Return && b.Args[0] == v {
+			count++
+		}
+	}
+	return count
+}
+
+// keepsOwnResults reports whether the function builds its results into larger ones, as one that makes a list does.
+func (p *planner) keepsOwnResults() bool {
+	for _, in := range p.f.Instrs() {
+		if p.isSelfCall(in) && p.kept[in.Dst] > 0 {
+			return true
+		}
+	}
+	return false
+}

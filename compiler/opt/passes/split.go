@@ -1,0 +1,142 @@
+package passes
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+)
+
+// Plan says how a worker's signature differs from its function's.
+type Plan struct {
+	params []paramPlan
+	result resultPlan
+}
+
+// paramPlan passes a parameter whole, as some of its parts, or not at all.
+type paramPlan struct {
+	whole bool
+	shape shape
+	// kinds has the kind of each part that is passed.
+	kinds []partKind
+}
+
+type partKind struct {
+	part int
+	kind ir.Kind
+}
+
+// resultPlan returns a value whole if it has no alternatives, else as its parts. With several alternatives, a
+// discriminant comes first.
+type resultPlan struct {
+	alternatives []alternative
+	kinds        []ir.Kind
+}
+
+// alternative is a shape, or else an immediate.
+type alternative struct {
+	shape        shape
+	discriminant int64
+}
+
+// Split turns f into a worker with the given name, and returns the wrapper that takes f's place. The worker starts by
+// rebuilding its parameters and calls the wrapper where f called itself, so it must be simplified next.
+func Split(f *ir.Func, plan *Plan, worker ir.Symbol, context *Context) (wrapper *ir.Func) {
+	wrapper = plan.wrapper(f, worker)
+	if plan.result.alternatives != nil {
+		plan.result.takeApart(f, context)
+	}
+	body := f.NewEntry()
+	b := ir.NewBuilder(f)
+	values := make([]ir.Var, len(plan.params))
+	for i, param := range plan.params {
+		values[i] = param.receive(b, f.Kind(body.Params[i]))
+	}
+	b.Jump(body, values...)
+	f.Name, f.Group, f.Env, f.Stub = worker, nil, ir.NoVar, false
+	f.Tidy()
+	return wrapper
+}
+
+func (p paramPlan) receive(b *ir.Builder, kind ir.Kind) ir.Var {
+	if p.whole {
+		return b.Param(kind)
+	}
+	if p.shape.op == ir.OpInvalid {
+		return filler(b.Func, kind)
+	}
+	parts := slices.Repeat([]ir.Var{filler(b.Func, p.shape.partKind())}, p.shape.parts)
+	for _, passed := range p.kinds {
+		parts[passed.part] = b.Param(passed.kind)
+	}
+	return p.shape.rebuild(b, parts)
+}
+
+func (plan *Plan) wrapper(f *ir.Func, worker ir.Symbol) *ir.Func {
+	b := ir.NewBuilder(ir.NewFunc(f.Name))
+	b.Results, b.Group, b.Stub = f.Results, f.Group, true
+	var args []ir.Var
+	for i, old := range f.Params() {
+		v, param := b.Param(f.Kind(old)), plan.params[i]
+		if old == f.Env {
+			b.Env = v
+		}
+		if param.whole {
+			args = append(args, v)
+		}
+		for _, passed := range param.kinds {
+			args = append(args, param.shape.read(b, v, passed.part, passed.kind))
+		}
+	}
+	kinds := plan.result.kinds
+	if plan.result.alternatives == nil {
+		kinds = f.Results
+	}
+	first := b.Emit(ir.Instr{Op: ir.OpCall, Sym: worker, Args: args}, kinds...)
+	results := make([]ir.Var, len(kinds))
+	for i := range results {
+		results[i] = first + ir.Var(i)
+	}
+	plan.result.rebuild(b, results)
+	return b.Func
+}
+
+func (r *resultPlan) rebuild(b *ir.Builder, results []ir.Var) {
+	switch len(r.alternatives) {
+	case 0:
+		b.Return(results...)
+		return
+	case 1:
+		b.Return(r.alternatives[0].shape.rebuild(b, results))
+		return
+	}
+	for i, alt := range r.alternatives {
+		var rest *ir.Block
+		if i < len(r.alternatives)-1 {
+			this := b.NewBlock()
+			rest = b.NewBlock()
+			b.Branch(b.Compare(ir.Eq, results[0], b.Int(alt.discriminant)), this, rest)
+			b.Block = this
+		}
+		if alt.shape.op == ir.OpInvalid {
+			b.Return(b.Int(alt.discriminant))
+		} else {
+			b.Return(alt.shape.rebuild(b, results[1:1+alt.shape.parts]))
+		}
+		b.Block = rest
+	}
+}
+
+func (r *resultPlan) takeApart(f *ir.Func, context *Context) {
+	defs, b := define(f, context), &ir.Builder{Func: f}
+	for _, block := range f.Blocks {
+		if block.Exit != ir.Return {
+			continue
+		}
+		if b.Block = block; len(r.alternatives) == 1 {
+			b.Return(r.alternatives[0].shape.takeApart(b, defs.Describe(block.Args[0]))...)
+		} else {
+			b.Return(takeVariantApart(b, defs, defs.Describe(block.Args[0]), len(r.kinds)-1)...)
+		}
+	}
+	f.Results = r.kinds
+}

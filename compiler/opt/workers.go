@@ -1,0 +1,198 @@
+package opt
+
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+	"caravan/compiler/opt/passes"
+	"caravan/compiler/opt/policy"
+	"caravan/compiler/opt/simplify"
+)
+
+// splitter splits functions into workers and wrappers, callees first, and sends direct calls through the wrappers.
+type splitter struct {
+	*optimiser
+	// called has the functions that this unit or another may call directly.
+	called  map[ir.Symbol]bool
+	visited map[*simplify.Function]bool
+	done    []*simplify.Function
+}
+
+func (o *optimiser) splitFunctions(functions []*simplify.Function, exported map[ir.Symbol]bool) {
+	s := &splitter{optimiser: o, called: map[ir.Symbol]bool{}, visited: map[*simplify.Function]bool{}}
+	for _, fn := range functions {
+		s.called[fn.Name] = s.called[fn.Name] || exported[fn.Name] && (fn.Size > o.Threshold || fn.Inline == ir.Never)
+		for _, in := range fn.Body.Instrs() {
+			if in.Op == ir.OpCall {
+				s.called[in.Sym] = true
+			}
+		}
+	}
+	if o.Does(policy.DeadArguments) {
+		s.dropDeadArguments(functions)
+	}
+	if o.Does(policy.LiftCaptures) {
+		s.liftCaptures(functions)
+	}
+	for _, fn := range functions {
+		s.finish(fn)
+	}
+	// In a cycle of calls, some callers were done before their callees had wrappers.
+	for _, fn := range s.done {
+		s.inlineWrappers(fn)
+	}
+}
+
+func (s *splitter) dropDeadArguments(functions []*simplify.Function) {
+	for _, fn := range functions {
+		group := []*ir.Func{fn.Body}
+		if len(fn.Group) > 1 && fn.Group[0] == fn.Name {
+			for _, name := range fn.Group[1:] {
+				group = append(group, s.Function(name).Body)
+			}
+		} else if !fn.Recursive || len(fn.Group) > 1 {
+			continue
+		}
+		passes.DropDeadArguments(group, s.context)
+	}
+}
+
+func layoutOf(fn *simplify.Function) *passes.Layout {
+	layout := &passes.Layout{Group: fn.Group, Member: slices.Index(fn.Group, fn.Name)}
+	for _, fact := range fn.Captured {
+		layout.Captured = append(layout.Captured, fact.Kind)
+	}
+	return layout
+}
+
+// liftCaptures passes captured values as arguments to the groups whose closures are only made to be called.
+func (s *splitter) liftCaptures(functions []*simplify.Function) {
+	made, escapes := map[ir.Symbol]bool{}, map[ir.Symbol]bool{}
+	for _, fn := range functions {
+		s.findEscapes(fn, made, escapes)
+	}
+	for _, leader := range functions {
+		if !made[leader.Name] || escapes[leader.Name] {
+			continue
+		}
+		var plans []*passes.Plan
+		for _, name := range leader.Group {
+			member := s.Function(name)
+			plans = append(plans, passes.PlanCaptures(member.Body, layoutOf(member)))
+		}
+		if slices.Contains(plans, nil) {
+			continue
+		}
+		for i, name := range leader.Group {
+			s.called[s.split(s.Function(name), plans[i], "$lifted").Name] = true
+		}
+	}
+}
+
+// findEscapes notes, by their first members, the groups whose closures fn makes and those it does more with than call.
+func (s *splitter) findEscapes(fn *simplify.Function, made, escapes map[ir.Symbol]bool) {
+	f := fn.Body
+	groups := map[ir.Var]ir.Symbol{}
+	if f.Env != ir.NoVar && fn.Group != nil {
+		groups[f.Env] = fn.Group[0]
+	}
+	for _, in := range f.Instrs() {
+		if in.Op == ir.OpSibling && groups[in.Args[0]] != "" {
+			groups[in.Dst] = groups[in.Args[0]]
+		} else if in.Op == ir.OpClosure {
+			made[in.Sym] = true
+			for i := range ir.Var(in.Results) {
+				groups[in.Dst+i] = in.Sym
+			}
+		}
+	}
+	if len(groups) == 0 {
+		return
+	}
+	for _, b := range f.Blocks {
+		for in, v := range b.Operands() {
+			group := groups[*v]
+			if group == "" || in != nil && (in.Op == ir.OpCapture || in.Op == ir.OpSibling) {
+				continue
+			}
+			if in != nil && in.Op == ir.OpCall && v == &in.Args[len(in.Args)-1] {
+				if callee := s.Function(in.Sym); callee != nil && callee.HasEnv && callee.Group != nil && callee.Group[0] == group {
+					continue
+				}
+			}
+			escapes[group] = true
+		}
+	}
+}
+
+// split makes fn's code a wrapper, and returns the worker, which has yet to be simplified.
+func (s *splitter) split(fn *simplify.Function, plan *passes.Plan, suffix ir.Symbol) *simplify.Function {
+	code := fn.Body
+	s.step("split", fn, func() bool {
+		fn.Wrapper = passes.Split(code, plan, fn.Name+suffix, s.context)
+		fn.Wrapper.Tidy()
+		fn.Body, fn.Params = fn.Wrapper.Clone(), nil
+		return true
+	})
+	return s.Add(code)
+}
+
+// finish gives fn its final signature, after doing so for what it calls.
+func (s *splitter) finish(fn *simplify.Function) {
+	if s.visited[fn] {
+		return
+	}
+	s.visited[fn] = true
+	s.finishCallees(fn.Body)
+	if fn.Wrapper != nil {
+		s.done = append(s.done, fn)
+		return
+	}
+	if !s.inlineWrappers(fn) && fn.Round == 0 {
+		s.improve(fn)
+	}
+	if s.called[fn.Name] && !fn.Item && !fn.Stub && !fn.NeverReturns && !fn.Body.NoPoll && s.options.Level > Classic {
+		if plan := passes.PlanWorker(fn.Body, s.closureParams(fn), s.context); plan != nil {
+			fn = s.split(fn, plan, "$worker")
+			s.visited[fn] = true
+			s.improve(fn)
+		}
+	}
+	s.done = append(s.done, fn)
+}
+
+func (s *splitter) finishCallees(f *ir.Func) {
+	for _, in := range f.Instrs() {
+		if in.Op != ir.OpCall {
+			continue
+		}
+		if callee := s.Local(in.Sym); callee != nil {
+			s.finish(callee.Function)
+		}
+	}
+}
+
+// closureParams returns the layouts of the closures that a specialisation knows its parameters to be.
+func (s *splitter) closureParams(fn *simplify.Function) []*passes.Layout {
+	layouts := make([]*passes.Layout, len(fn.Params))
+	for i, fact := range fn.Params {
+		if closure := s.Function(fact.Closure); closure != nil && closure.IsRealised() {
+			layouts[i] = layoutOf(closure)
+		}
+	}
+	return layouts
+}
+
+// inlineWrappers simplifies fn again if it calls a function that has a wrapper, and reports whether it did.
+func (s *splitter) inlineWrappers(fn *simplify.Function) bool {
+	for _, in := range fn.Body.Instrs() {
+		if in.Op != ir.OpCall {
+			continue
+		}
+		if callee := s.Function(in.Sym); callee != nil && callee.Wrapper != nil {
+			s.improve(fn)
+			return true
+		}
+	}
+	return false
+}
