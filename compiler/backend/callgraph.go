@@ -4,7 +4,8 @@ import "caravan/compiler/ir"
 
 // callGraph knows the functions of one unit.
 type callGraph struct {
-	funcs map[ir.Symbol]*node
+	funcs         map[ir.Symbol]*node
+	foreignGroups map[ir.Symbol][]ir.Symbol
 }
 
 type node struct {
@@ -15,7 +16,7 @@ type node struct {
 }
 
 func newCallGraph(unit *ir.Unit) *callGraph {
-	g := &callGraph{funcs: make(map[ir.Symbol]*node, len(unit.Funcs))}
+	g := &callGraph{funcs: make(map[ir.Symbol]*node, len(unit.Funcs)), foreignGroups: unit.ForeignGroups}
 	nodes := make([]node, len(unit.Funcs))
 	for i, f := range unit.Funcs {
 		nodes[i].Func = f
@@ -48,6 +49,9 @@ func (g *callGraph) visit(n *node) bool {
 func (g *callGraph) Group(function ir.Symbol) []ir.Symbol {
 	if n := g.funcs[function]; n != nil && len(n.Group) > 0 {
 		return n.Group
+	}
+	if group := g.foreignGroups[function]; group != nil {
+		return group
 	}
 	return []ir.Symbol{function}
 }
