@@ -101,7 +101,7 @@ func (m *matcher) deal(rows []*row) (o *outcomes, rest []*row) {
 		case isSet(t.pattern):
 			after := m.finish(nil, r.replace(t, func(*draft) {}))[0]
 			// Outcomes that share this row now may be told apart by later ones, and each then has a copy.
-			affordable := m.afford(after.weight() + o.othersWeight)
+			affordable := m.afford(after.tests.weight() + o.othersWeight)
 			if !affordable && i > 0 {
 				return o, rows[i:]
 			}
@@ -145,7 +145,7 @@ func (m *matcher) dealToAll(o *outcomes, r *row) bool {
 		return false
 	}
 	o.open = slices.DeleteFunc(o.open, func(place int) bool { return o.listed[place].hand.closed() })
-	weight := r.weight()
+	weight := r.tests.weight()
 	if !m.afford(weight*len(o.open) + min(weight, 1)) {
 		return false
 	}

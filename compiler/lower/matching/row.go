@@ -22,6 +22,7 @@ type test struct {
 	pattern typed.Pattern
 	family  family
 	next    *test
+	total   int // caches weight
 }
 
 type binding struct {
@@ -34,13 +35,15 @@ type binding struct {
 // final reports whether r is sure to match.
 func (r *row) final() bool { return r.tests == nil && r.clause.Guard == nil }
 
-// weight estimates the code that a copy of r costs.
-func (r *row) weight() int {
-	weight := 0
-	for t := r.tests; t != nil; t = t.next {
-		weight += countTests(t.pattern)
+// weight estimates the code that a copy of t and of the tests after it costs.
+func (t *test) weight() int {
+	if t == nil {
+		return 0
 	}
-	return weight
+	if t.total == 0 {
+		t.total = countTests(t.pattern) + t.next.weight()
+	}
+	return t.total
 }
 
 func countTests(pattern typed.Pattern) int {
@@ -87,7 +90,7 @@ func (d *draft) require(pattern typed.Pattern, at *part) {
 		d.requireArguments(pattern, at)
 		return
 	}
-	d.tests = &test{at, pattern, family, d.tests}
+	d.tests = &test{at: at, pattern: pattern, family: family, next: d.tests}
 	d.hasAlternatives = d.hasAlternatives || family == alternatives
 }
 
@@ -147,7 +150,7 @@ func (r *row) replace(old *test, fill func(*draft)) draft {
 	fill(&d)
 	link, tail := &d.tests, d.tests
 	for t := r.tests; t != old; t = t.next {
-		*link = &test{t.at, t.pattern, t.family, tail}
+		*link = &test{at: t.at, pattern: t.pattern, family: t.family, next: tail}
 		link = &(*link).next
 	}
 	return d
@@ -168,7 +171,7 @@ func (m *matcher) finish(rows []*row, d draft) []*row {
 		return append(rows, r)
 	}
 	choices := flatten(or.pattern)
-	if alone := r.tests == or && or.next == nil; !alone && !m.afford((len(choices)-1)*(r.weight()-countTests(or.pattern))) {
+	if alone := r.tests == or && or.next == nil; !alone && !m.afford((len(choices)-1)*(r.tests.weight()-countTests(or.pattern))) {
 		return append(rows, r)
 	}
 	for _, choice := range choices {
