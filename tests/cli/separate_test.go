@@ -57,7 +57,9 @@ func TestDamagedAndStaleFilesAreRefused(t *testing.T) {
 	f.Replace("price.ml", "120", "105")
 	caravan(f, "compile price.mli price.ml")
 	expectFailure(f, "link -o p main.cvo price.cvo", 1, "main.cvo is stale.*implementation of Price")
-	caravan(f, "compile price.ml")
+	f.Replace("price.mli", "val report", "type t\nval report")
+	f.Replace("price.ml", "let with_tax", "type t\nlet with_tax")
+	caravan(f, "compile price.mli price.ml")
 	expectFailure(f, "link -o p main.cvo price.cvo", 1, "main.cvo is stale.*interface of Price")
 	expectFailure(f, "link -o p main.cvo", 1, "no implementation of the module Price")
 }
