@@ -45,16 +45,17 @@ go_library(
 
 def _go_packages_impl(ctx):
     packages = {}
-    for goos in ["darwin", "linux", "windows"]:
-        out = _go(ctx, ["list", "-deps", "-json"] + ctx.attr.packages, GOOS = goos)
+    for goos, goarch in [(os, arch) for os in ["darwin", "linux"] for arch in ["amd64", "arm64"]]:
+        out = _go(ctx, ["list", "-deps", "-json"] + ctx.attr.packages, GOOS = goos, GOARCH = goarch)
         for p in json.decode("[%s]" % out.replace("\n}\n{", "\n},{")):
             if not p.get("Standard"):
                 packages.setdefault(p["ImportPath"], []).append(p)
 
     for path, variants in packages.items():
-        # rules_go applies build constraints itself, so list the union.
+        # rules_go applies build constraints itself, so list the union. Leave out files that no
+        # platform uses: one that imports "C" would make it drop the package's assembly.
         union = lambda *keys: sorted({x: None for p in variants for k in keys for x in p.get(k, [])})
-        srcs = [f for f in union("GoFiles", "IgnoredGoFiles", "SFiles", "HFiles") if not f.endswith("_test.go")]
+        srcs = union("GoFiles", "SFiles", "HFiles")
         for f in srcs + union("EmbedFiles"):
             content = ctx.read(variants[0]["Dir"] + "/" + f, watch = "no")
             ctx.file(path + "/" + f, content, executable = False, legacy_utf8 = False)
