@@ -65,6 +65,8 @@ func (l *linker) define(files []*obj.File) error {
 	l.defineCode(amd64.InterruptSymbol, routines.Interrupt)
 	l.defineCode(amd64.WriteBarrierSymbol, routines.WriteBarrier)
 	l.defineCode(amd64.RaiseSymbol, routines.Raise)
+	l.defineCode(amd64.RaiseHereSymbol, routines.RaiseHere)
+	l.defineCode(amd64.ReraiseHereSymbol, routines.ReraiseHere)
 	l.defineCode(amd64.TraceSymbol, routines.Trace)
 	l.defineCode(amd64.GrowSymbol, routines.Grow)
 	return nil

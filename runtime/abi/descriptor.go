@@ -40,6 +40,8 @@ type Routines struct {
 	Grow uint64
 	// Entry replaces the entry point of the runtime's executable.
 	Entry uint64
+	// RaiseHere and ReraiseHere are a Trace and a Raise of RAX in one call, which needs a descriptor and a Site.
+	RaiseHere, ReraiseHere uint64
 }
 
 // MaxCombinedBytes bounds the allocations that share one check of the limit.

@@ -26,6 +26,7 @@ var (
 	goExchanged           = (*Domain).onExchanged
 	goTrace               = (*Domain).onTrace
 	goTracedRaise         = (*Domain).onTracedRaise
+	goRaiseHere           = (*Domain).onRaiseHere
 	goAllocStack          = allocStack
 	goUseContinuation     = useContinuation
 	goUseWithHandler      = useWithHandler
@@ -37,11 +38,12 @@ var (
 
 // Assembly sees only its own package's constants and layouts.
 const (
-	allocLimit = abi.AllocLimitOffset
-	stackLimit = abi.StackLimitOffset
-	youngStart = abi.YoungStartOffset
-	localState = abi.LocalStateOffset
-	isMarking  = abi.MarkingOffset
+	allocLimit  = abi.AllocLimitOffset
+	stackLimit  = abi.StackLimitOffset
+	youngStart  = abi.YoungStartOffset
+	localState  = abi.LocalStateOffset
+	isRecording = abi.BacktraceOffset
+	isMarking   = abi.MarkingOffset
 
 	fiberSP          = unsafe.Offsetof(stack.Fiber{}.SP)
 	fiberLimit       = unsafe.Offsetof(stack.Fiber{}.Limit)

@@ -183,6 +183,20 @@ ROUTINE(caravan_raise)
 traced:
 	THROUGH_GATE(·goTracedRaise)
 
+// A Trace and a Raise in one call.
+#define RAISE_HERE(again) \
+	CMPB const_isRecording(R14), $0; \
+	JNE  2(PC); \
+	JMP  caravan_unwind(SB); \
+	MOVL $again, BX; \
+	THROUGH_GATE(·goRaiseHere)
+
+ROUTINE(caravan_raiseHere)
+	RAISE_HERE(0)
+
+ROUTINE(caravan_reraiseHere)
+	RAISE_HERE(1)
+
 // Pops frames until one has a handler. The base of every fiber has one.
 ROUTINE(caravan_unwind)
 frame:
@@ -308,7 +322,9 @@ DATA ·Routines+32(SB)/8, $caravan_trace(SB)
 DATA ·Routines+40(SB)/8, $caravan_gate(SB)
 DATA ·Routines+48(SB)/8, $caravan_grow(SB)
 DATA ·Routines+56(SB)/8, $caravan_entry(SB)
-GLOBL ·Routines(SB), NOPTR, $64
+DATA ·Routines+64(SB)/8, $caravan_raiseHere(SB)
+DATA ·Routines+72(SB)/8, $caravan_reraiseHere(SB)
+GLOBL ·Routines(SB), NOPTR, $80
 
 DATA ·watermarkStub+0(SB)/8, $caravan_watermark(SB)
 GLOBL ·watermarkStub(SB), NOPTR, $8

@@ -26,12 +26,27 @@ func (d *Domain) record(entry traceEntry) bool {
 
 // onTrace is behind the Trace routine.
 func (d *Domain) onTrace() {
-	exception, again := d.registers[abi.R10], d.registers[abi.R11] != 0
+	d.startTrace(d.registers[abi.R10], d.registers[abi.R11] != 0)
+	d.tracing = true
+	d.record(traceEntry{returnAddress: *memory.At[uintptr](d.fiber.SP), isRaise: true})
+}
+
+func (d *Domain) startTrace(exception Value, again bool) {
 	if !again || exception != d.traced {
 		d.trace = d.trace[:0]
 	}
-	d.traced, d.tracing = exception, true
-	d.record(traceEntry{returnAddress: *memory.At[uintptr](d.fiber.SP), isRaise: true})
+	d.traced = exception
+}
+
+// onRaiseHere is behind the RaiseHere and ReraiseHere routines.
+func (d *Domain) onRaiseHere(exception Value, again int) Value {
+	d.startTrace(exception, again != 0)
+	first := len(d.trace)
+	if d.traceFrames(); first < len(d.trace) {
+		d.trace[first].isRaise = true
+	}
+	d.tracing, d.exception = false, exception
+	return value.Unit
 }
 
 // onTracedRaise is behind the Raise routine after a Trace.

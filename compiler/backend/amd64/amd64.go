@@ -51,6 +51,8 @@ const (
 	InterruptSymbol    ir.Symbol = obj.RoutinePrefix + "Interrupt"
 	WriteBarrierSymbol ir.Symbol = obj.RoutinePrefix + "WriteBarrier"
 	RaiseSymbol        ir.Symbol = obj.RoutinePrefix + "Raise"
+	RaiseHereSymbol    ir.Symbol = obj.RoutinePrefix + "RaiseHere"
+	ReraiseHereSymbol  ir.Symbol = obj.RoutinePrefix + "ReraiseHere"
 	TraceSymbol        ir.Symbol = obj.RoutinePrefix + "Trace"
 	GrowSymbol         ir.Symbol = obj.RoutinePrefix + "Grow"
 )

@@ -105,7 +105,7 @@ func (s *selector) taggedArithmetic(in *ir.Instr) {
 			s.defineSum(in.Dst, s.product(s.sum(x).offset(-1), n>>1).offset(1))
 			return
 		}
-		if s.facts[x].raw != 0 {
+		if s.raw(x) != 0 {
 			x, y = y, x
 		}
 		s.defineSum(in.Dst, address{base: s.multiply(s.temp(), s.materialise(s.sum(x).offset(-1)), inReg(s.untag(y))), disp: 1})

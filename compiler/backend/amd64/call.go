@@ -122,7 +122,16 @@ func (s *selector) caughtPoll(in *ir.Instr) {
 func (s *selector) trace(in *ir.Instr) {
 	trace := mir.Instr{Op: opTrace, Flags: mir.Fixed, Clobbers: mir.SetOf(r10, r11), Site: s.site(in.Site)}
 	if in.Flags&ir.FlagReraise != 0 {
-		trace.Imm = 1
+		trace.Variant = 1
 	}
-	s.m.Add(trace, s.reg(in.Args[0]))
+	s.add(trace, s.regOrConst(in.Args[0]))
+}
+
+// tracedRaise ends the block with the raise that the trace in is about.
+func (s *selector) tracedRaise(in *ir.Instr) {
+	routine := RaiseHereSymbol
+	if in.Flags&ir.FlagReraise != 0 {
+		routine = ReraiseHereSymbol
+	}
+	s.leave(mir.Instr{Op: opRaise, Flags: mir.Raises, Sym: s.m.NewSymbol(routine), Site: s.site(in.Site)}, in.Args)
 }

@@ -46,7 +46,7 @@ func (s *selector) testOf(v ir.Var) test {
 			return s.predicate(def)
 		}
 	}
-	if facts.raw != 0 {
+	if s.raw(v) != 0 {
 		return s.compareWith(facts.raw, ir.Ne, 0)
 	}
 	return s.compareTo(v, notEqual, immediate(1))
@@ -117,7 +117,7 @@ func (s *selector) isCheaperUntagged(cond ir.Cond, x, y ir.Var) bool {
 	if s.facts[x].raw == 0 || s.facts[x].uses != 1 {
 		return false
 	}
-	return s.facts[y].raw != 0 || cond >= ir.Below && s.definition(x, ir.OpStringLength) != nil
+	return s.raw(y) != 0 || cond >= ir.Below && s.definition(x, ir.OpStringLength) != nil
 }
 
 // numberComparison finds the special ways to compare x with the bits n.
@@ -132,18 +132,18 @@ func (s *selector) numberComparison(cond ir.Cond, x ir.Var, n int64) (test, bool
 		}
 		return s.tagTest(def.Args[0], conditionOf(cond), n>>1), true
 	case isPredicate(def.Op) && isEquality && (n == 1 || n == 3):
-		if t := s.testOf(x); (cond == ir.Eq) == (n == 3) {
-			return t, true
-		} else {
-			return t.negated(), true
+		t := s.testOf(x)
+		if (cond == ir.Eq) != (n == 3) {
+			t = t.negated()
 		}
+		return t, true
 	case (def.Op == ir.OpAnd && n == 1 || def.Op == ir.OpWordAnd && n == 0) && isEquality && s.isAbsorbable(x):
 		if mask, ok := s.number(def.Args[1]); ok && fits32(mask) {
 			t := s.maskTest(def.Args[0], mask-n)
 			t.cond = conditionOf(cond)
 			return t, true
 		}
-	case facts.raw != 0:
+	case s.raw(x) != 0:
 		return s.compareWith(facts.raw, cond, n>>1), true
 	case facts.loose != 0 && facts.uses == 1 && (cond == ir.Above || cond == ir.BelowEq):
 		return s.compareWith(facts.loose, cond, n), true

@@ -7,9 +7,6 @@ import (
 	"caravan/runtime/abi"
 )
 
-// maxCopiedSteps is the most instructions and moves in a block that is copied in place of a jump to it.
-const maxCopiedSteps = 6
-
 // emitter encodes a function that has been through the allocator. A block's label has the block's number.
 type emitter struct {
 	assembler
@@ -51,7 +48,7 @@ func (e *emitter) emitFunc(source *ir.Func, f *mir.Func, tables []int32) Code {
 		if i+1 < len(e.layout.Order) {
 			e.next = e.layout.Order[i+1]
 		}
-		if f.Blocks[b].Depth > 0 && !f.Blocks[b].Cold {
+		if loop := f.Blocks[b].Loop; loop != mir.NoBlock && !f.Blocks[loop].HasInnerLoop && !f.Blocks[b].Cold {
 			e.mayAlign()
 		}
 		e.bind(label(b))
@@ -118,6 +115,10 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 		case opTailCall:
 			e.leaveFrame(in)
 			e.transferTo(in, opcodeJump, indirectJump)
+		case opRaise:
+			e.transfer(opcodeCall, in.Sym)
+			e.noteSite(in.Site)
+			e.describeFrame(abi.Frame{Words: int(e.depth / 8)}, noHandler)
 		case opReturn:
 			e.leaveFrame(in)
 			e.bytes(opcodeReturn)
@@ -203,22 +204,11 @@ func (e *emitter) goTo(target mir.BlockID) {
 
 func (e *emitter) isWorthCopying(b mir.BlockID) bool {
 	f := e.f
-	block, code := &f.Blocks[b], f.Code(b)
-	if f.Blocks[e.block].Cold || block.Cold || block.Checks || len(code) > 4*maxCopiedSteps || b == e.block {
+	if f.Blocks[e.block].Cold || f.Blocks[b].Cold || b == e.block || e.layout.IsRotated(b) {
 		return false
 	}
-	if op := f.Last(b).Op; op != opReturn && (op != opBranch || block.Loop != b || b > e.block) {
-		return false
-	}
-	steps := 0
-	for i := range code {
-		if in := &code[i]; in.Flags&mir.Observed != 0 && in.Op != opPoll {
-			return false
-		} else if in.Op != mir.Nop {
-			steps += 1 + in.Moves.Len()
-		}
-	}
-	return steps <= maxCopiedSteps
+	op := f.Last(b).Op
+	return (op == opReturn || op == opBranch && f.Blocks[b].Loop == b && b < e.block) && f.IsCopyable(b)
 }
 
 // wordOf returns which word of the frame a slot is. The first slot is at the top, where a push puts it.

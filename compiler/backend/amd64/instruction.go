@@ -5,6 +5,7 @@ import (
 
 	"caravan/compiler/backend/mir"
 	"caravan/compiler/ir"
+	"caravan/runtime/abi"
 )
 
 // source returns the last operand of in, which is not an immediate alone.
@@ -102,7 +103,8 @@ func (e *emitter) emitInstr(in *mir.Instr) {
 	case opPoll:
 		e.poll(in.Safepoint, in.Site)
 	case opTrace:
-		e.trace(in, first)
+		e.compareFlag(abi.BacktraceOffset)
+		e.bind(e.branchToSlowPath(notEqual, slowPath{kind: slowTrace, in: in}))
 	case opFloatALU, opFloatMask, opSqrt, opToFloat, opToWord:
 		e.floatArithmetic(in, first, second)
 	default:

@@ -296,15 +296,24 @@ func (s *selector) defineTagged(dst ir.Var, word mir.Var, exact bool) {
 	}
 }
 
+// raw returns the untagged v if that was computed first, unless using it would keep both forms alive for long.
+func (s *selector) raw(v ir.Var) mir.Var {
+	facts := &s.facts[v]
+	if facts.raw != 0 && (facts.uses == 1 || facts.calls == s.calls && s.closelyFollows(facts.block)) {
+		return facts.raw
+	}
+	return 0
+}
+
 // untag returns a variable that holds the untagged v.
 func (s *selector) untag(v ir.Var) mir.Var {
 	if n, ok := s.number(v); ok {
 		return s.constant(n >> 1)
 	}
-	facts := &s.facts[v]
-	if facts.raw != 0 && (facts.uses == 1 || facts.block == s.block.ID) {
-		return facts.raw
+	if raw := s.raw(v); raw != 0 {
+		return raw
 	}
+	facts := &s.facts[v]
 	if facts.untagged == 0 || facts.untaggedCalls != s.calls || !s.closelyFollows(facts.untaggedBlock) {
 		facts.untagged = s.shiftBy(s.temp(), shiftArithmetic, s.reg(v), 1)
 		facts.untaggedBlock, facts.untaggedCalls = s.block.ID, s.calls

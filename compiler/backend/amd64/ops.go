@@ -77,6 +77,7 @@ const (
 	opTrace                                 // notes a raise in the backtrace
 	opCall                                  // calls Sym, or applies a closure to Imm arguments
 	opTailCall                              // the same, in place of returning
+	opRaise                                 // calls Sym, which does not return
 	opReturn
 )
 

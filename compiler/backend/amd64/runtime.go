@@ -13,6 +13,7 @@ const (
 	slowInterrupt
 	slowGrow
 	slowBarrier
+	slowTrace
 	slowDivide
 )
 
@@ -67,15 +68,19 @@ func (e *emitter) reserve(in *mir.Instr) {
 	e.branchToSlowPath(below, slowPath{kind: slowCollect, back: retry, in: in})
 }
 
-func (e *emitter) trace(in *mir.Instr, exception mir.Reg) {
-	done := e.newLabel()
-	e.compareFlag(abi.BacktraceOffset)
-	e.jump(equal, done)
-	e.load(r10, direct(exception))
-	e.moveImmediate(r11, in.Imm)
+func (e *emitter) trace(in *mir.Instr) {
+	e.loadFirstOperand(r10, in)
+	e.moveImmediate(r11, int64(in.Variant))
 	e.transfer(opcodeCall, e.routine(TraceSymbol))
 	e.noteSite(in.Site)
-	e.bind(done)
+}
+
+func (e *emitter) loadFirstOperand(r mir.Reg, in *mir.Instr) {
+	if isImmediate(in) {
+		e.setConstant(direct(r), immediateOf(in))
+	} else {
+		e.load(r, e.memoryOf(e.f.LocsOf(in)[0]))
+	}
 }
 
 // isStatic reports whether in stores to static data, which is never young.
@@ -113,16 +118,12 @@ func (e *emitter) callBarrier(in *mir.Instr) {
 			e.noteFrame(e.depth + 8)
 		}
 	}
-	switch to := e.target(in); {
-	case isImmediate(in):
-		e.modRM(wide|opcodeLea, r10, to)
-		e.setConstant(direct(r11), immediateOf(in))
-	case e.f.LocsOf(in)[0].Reg() == r10:
-		e.modRM(wide|opcodeLea, r11, to)
+	if !isImmediate(in) && e.f.LocsOf(in)[0].Reg() == r10 {
+		e.modRM(wide|opcodeLea, r11, e.target(in))
 		e.modRM(wide|opcodeExchange, r10, direct(r11))
-	default:
-		e.modRM(wide|opcodeLea, r10, to)
-		e.load(r11, e.memoryOf(e.f.LocsOf(in)[0]))
+	} else {
+		e.modRM(wide|opcodeLea, r10, e.target(in))
+		e.loadFirstOperand(r11, in)
 	}
 	e.transfer(opcodeCall, e.routine(WriteBarrierSymbol))
 	for i := range kept {
@@ -154,6 +155,8 @@ func (e *emitter) emitSlowPath(path *slowPath) {
 			e.jump(aboveEq, path.plain)
 		}
 		e.callBarrier(path.in)
+	case slowTrace:
+		e.trace(path.in)
 	case slowDivide:
 		e.divideLong(path)
 	}

@@ -32,12 +32,12 @@ type selector struct {
 
 // facts is what selection knows about one IR variable.
 type facts struct {
-	def         *ir.Instr
-	block, uses int32
-	epoch       int32
-	alias       mir.Var // holds the same bits
-	raw         mir.Var // holds the tagged integer's exact untagged value, and was computed first
-	loose       mir.Var // is the tagged integer, perhaps less one
+	def          *ir.Instr
+	block, uses  int32
+	epoch, calls int32
+	alias        mir.Var // holds the same bits
+	raw          mir.Var // holds the tagged integer's exact untagged value, and was computed first
+	loose        mir.Var // is the tagged integer, perhaps less one
 	// untagged is the result of untagging in the given block, after the given number of calls.
 	untagged                     mir.Var
 	untaggedBlock, untaggedCalls int32
@@ -125,6 +125,9 @@ func (s *selector) selectBlock(b *ir.Block) {
 		case in.Op == ir.OpPoll && b.Exit == ir.Catch && in == b.Last():
 			s.caughtPoll(in)
 			return
+		case in.Op == ir.OpTrace && b.Exit == ir.Raise && in == b.Last() && in.Args[0] == b.Args[0]:
+			s.tracedRaise(in)
+			return
 		case in.Op.Allocates():
 			s.allocate(b.Instrs[i:])
 		default:
@@ -132,7 +135,7 @@ func (s *selector) selectBlock(b *ir.Block) {
 		}
 		if in.Results == 1 {
 			result := &s.facts[in.Dst]
-			result.def, result.block, result.epoch = in, b.ID, s.epoch
+			result.def, result.block, result.epoch, result.calls = in, b.ID, s.epoch, s.calls
 		}
 	}
 	s.blocks[b.ID].calls = s.calls

@@ -48,7 +48,7 @@ func (s *selector) selectSwitch(b *ir.Block) {
 	case len(runs) == 2 && s.definition(v, ir.OpBlockTag) != nil:
 		t, _ := s.numberComparison(ir.Le, v, runs[0].high<<1|1)
 		s.branch(t, runs[0].target, runs[1].target)
-	case s.facts[v].raw != 0:
+	case s.raw(v) != 0:
 		s.dispatch(scrutinee{v: s.facts[v].raw}, runs)
 	default:
 		s.dispatch(scrutinee{v: s.reg(v), shift: 1}, runs)

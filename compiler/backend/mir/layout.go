@@ -8,6 +8,7 @@ type Layout struct {
 	targets []BlockID
 	waiting []int32
 	placed  []bool
+	rotated []bool
 	ready   []BlockID
 }
 
@@ -19,6 +20,7 @@ func (l *Layout) Arrange(f *Func) {
 	n := len(f.Blocks)
 	l.Order = l.Order[:0]
 	l.targets, l.waiting, l.placed = Cleared(l.targets, n), Cleared(l.waiting, n), Cleared(l.placed, n)
+	l.rotated = Cleared(l.rotated, n)
 	l.skipEmptyBlocks(f)
 	for b := range BlockID(n) {
 		for _, succ := range f.Succs(b) {
@@ -34,6 +36,32 @@ func (l *Layout) Arrange(f *Func) {
 			}
 		}
 	}
+	l.rotateLoops(f)
+}
+
+// IsRotated reports whether b is a header with its loop's latch placed before it.
+func (l *Layout) IsRotated(b BlockID) bool { return l.rotated[b] }
+
+// rotateLoops moves to the top of an innermost loop a latch that follows the loop's exit test. The loop is then
+// entered by a jump, but the test is its only branch on each turn.
+func (l *Layout) rotateLoops(f *Func) {
+	top := 0
+	for i := 1; i+1 < len(l.Order); i++ {
+		test, latch, exit := l.Order[i-1], l.Order[i], l.Order[i+1]
+		if f.Blocks[test].Loop == test {
+			top = i - 1
+		}
+		header, succs := l.Order[top], f.Succs(test)
+		if top == 0 || test == header && f.IsCopyable(header) ||
+			f.Blocks[header].Cold || f.Blocks[latch].Loop != header || f.Blocks[latch].Preds.Len() != 1 ||
+			f.Last(latch).Op != Jump || l.targets[f.Succs(latch)[0]] != header || len(succs) != 2 || f.Last(test).Op == Catch {
+			continue
+		}
+		if first, second := l.targets[succs[0]], l.targets[succs[1]]; first == latch && second == exit || first == exit && second == latch {
+			copy(l.Order[top+1:], l.Order[top:i])
+			l.Order[top], l.rotated[header], top = latch, true, 0
+		}
+	}
 }
 
 func (l *Layout) skipEmptyBlocks(f *Func) {
@@ -45,6 +73,22 @@ func (l *Layout) skipEmptyBlocks(f *Func) {
 			l.targets[b] = l.targets[f.Succs(b)[0]]
 		}
 	}
+}
+
+// maxCopiedSteps is the most instructions and moves in a block that is worth copying.
+const maxCopiedSteps = 6
+
+// IsCopyable reports whether b is small enough to copy in place of a jump to it.
+func (f *Func) IsCopyable(b BlockID) bool {
+	code, steps := f.Code(b), 0
+	for i := 0; i < len(code) && steps <= maxCopiedSteps; i++ {
+		if in := &code[i]; in.Flags&Calls != 0 {
+			return false
+		} else if in.Op != Nop {
+			steps += 1 + in.Moves.Len()
+		}
+	}
+	return steps <= maxCopiedSteps && !f.Blocks[b].Checks
 }
 
 func (f *Func) isEmpty(b BlockID) bool {

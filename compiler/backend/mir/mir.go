@@ -119,7 +119,8 @@ type Block struct {
 	// WillCall says that every likely path from here makes a call.
 	WillCall bool
 	// LoopCalls says, of a header, that a likely path through its loop makes a call.
-	LoopCalls bool
+	LoopCalls    bool
+	HasInnerLoop bool
 	// Checks says that the block starts with a stack check, for which the allocator sets Safepoint.
 	Checks    bool
 	Safepoint int32

@@ -116,7 +116,7 @@ func (f *Func) findLoops() {
 				panic("mir: a loop has two entries")
 			}
 			if f.Blocks[b].Loop == b {
-				f.Blocks[b].Outer = header
+				f.Blocks[b].Outer, f.Blocks[header].HasInnerLoop = header, true
 			} else {
 				f.Blocks[b].Loop = header
 			}
