@@ -424,6 +424,9 @@ func (g *generator) choose(depth int) {
 	if gaps == 0 && g.IntN(2) == 0 && (size >= 4 || offset != 0) {
 		targets[0], fallback = fallback, g.NewBlock()
 	}
+	if fallback == blocks[len(blocks)-1] && g.IntN(3) == 0 {
+		v = g.operand(ir.Int)
+	}
 	g.Switch(v, cases, append(targets, fallback))
 	g.join(depth, blocks...)
 }

@@ -45,9 +45,8 @@ func (s *selector) selectSwitch(b *ir.Block) {
 	switch {
 	case len(runs) == 1:
 		s.jump(runs[0].target)
-	case len(runs) == 2 && s.definition(v, ir.OpBlockTag) != nil:
-		t, _ := s.numberComparison(ir.Le, v, runs[0].high<<1|1)
-		s.branch(t, runs[0].target, runs[1].target)
+	case len(runs) == 2 && s.isAbsorbable(v) && s.definition(v, ir.OpBlockTag) != nil && runs[0].high <= math.MaxUint8:
+		s.branch(s.tagTest(s.facts[v].def.Args[0], belowEq, runs[0].high), runs[0].target, runs[1].target)
 	case s.raw(v) != 0:
 		s.dispatch(scrutinee{v: s.facts[v].raw}, runs)
 	default:
