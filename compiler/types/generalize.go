@@ -98,3 +98,35 @@ func Contains(list []*Type, t *Type) bool {
 	}
 	return false
 }
+
+// GeneralizeOnly makes variable generic, with the nodes of roots that lead to it or to
+// something generic already. Their other nodes are lowered to the current level.
+func (c *Context) GeneralizeOnly(variable *Type, roots ...*Type) {
+	c.ForgetExpansions()
+	parents, nodes := Parents(roots...)
+	var raised Set
+	var raise func(*Type)
+	raise = func(t *Type) {
+		if t.Level <= c.Level || !raised.Add(t) {
+			return
+		}
+		c.SetLevel(t, GenericLevel)
+		above, _ := parents.Get(t)
+		for _, parent := range above {
+			raise(parent)
+		}
+		if t.Kind == Variant {
+			raise(t.Row().More)
+		}
+	}
+	for _, t := range nodes {
+		if t.Level == GenericLevel || t.Same(variable) {
+			raise(t)
+		}
+	}
+	for _, t := range nodes {
+		if t.Level != GenericLevel && t.Level > c.Level {
+			c.SetLevel(t, c.Level)
+		}
+	}
+}

@@ -152,3 +152,9 @@ func (s *Subst) ClassTypeDecl(d *ClassTypeDecl) *ClassTypeDecl {
 	result.Open = MapDecl(d.Open, k.copy)
 	return &result
 }
+
+// DuplicateClassType is Duplicate for a class type.
+func (c *Context) DuplicateClassType(class ClassType) ClassType {
+	k := substituter{Subst: c.NewSubst()}
+	return MapClassType(class, nil, k.copy)
+}

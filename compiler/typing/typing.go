@@ -14,6 +14,7 @@ import (
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/annot"
+	"caravan/compiler/typing/classes"
 	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/exprs"
 	"caravan/compiler/typing/modules"
@@ -86,7 +87,8 @@ func check(config Config, result *Interface, work func(*modules.Checker, *env.En
 		Unit: config.Unit, NoLabels: config.NoLabels,
 	})
 	checker.Exprs = exprs.NewChecker(e, vars)
-	checker.Exprs.Modules = checker
+	classChecker := classes.NewChecker(e, vars, checker.Exprs)
+	checker.Classes, checker.Exprs.Classes, checker.Exprs.Modules = classChecker, classChecker, checker
 
 	config.Reporter.Guard(func() {
 		work(checker, withOpens(e, config))

@@ -59,10 +59,7 @@ func (c *Checker) apply(e *env.Env, x *ast.ApplyExpr) typed.Expr {
 	}
 	a := application{Checker: c, e: e, span: x.Span, callee: callee, pending: args, slots: make([]slot, 0, len(args))}
 	t := a.pair()
-	result := &typed.ApplyExpr{Func: callee, Args: make([]typed.Argument, len(a.slots)), Attributes: CallAttributes(c.reporter, function.Attributes())}
-	for i, s := range a.slots {
-		result.Args[i] = typed.Argument{Label: s.label, Value: a.fill(s)}
-	}
+	result := &typed.ApplyExpr{Func: callee, Args: a.fillAll(), Attributes: CallAttributes(c.reporter, function.Attributes())}
 	if len(a.slots) == 1 && primitiveName(callee) == "%ignore" {
 		c.checkDiscarded(result.Args[0].Value, false)
 	}
@@ -255,6 +252,15 @@ func (a *application) failLabel(arg ast.Argument, function *types.Type) {
 	shape := a.shapeOf(a.e, typeOf(a.callee))
 	diag.Fail(diag.Errorf(arg.Value.Loc(), "The function applied to this argument has type %s\nThis argument cannot be applied %s",
 		printer.Type(a.e, function), how).WithHint(diag.DidYouMean(arg.Label.Name, slices.Concat(shape.labelled, shape.optional))))
+}
+
+// fillAll checks the arguments, in the order of the parameters.
+func (a *application) fillAll() []typed.Argument {
+	args := make([]typed.Argument, len(a.slots))
+	for i, s := range a.slots {
+		args[i] = typed.Argument{Label: s.label, Value: a.fill(s)}
+	}
+	return args
 }
 
 // fill checks the argument of s.

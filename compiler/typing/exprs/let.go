@@ -5,7 +5,6 @@ import (
 	"caravan/compiler/diag"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
-	"caravan/compiler/typing/coverage"
 	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/letrec"
 	"caravan/compiler/typing/unify"
@@ -161,10 +160,7 @@ func (c *Checker) bindingValue(e *env.Env, written *ast.ValueBinding, b *binding
 	}
 	b.Expr = c.Expect(e, b.value, want)
 	c.annotateFunction(b.Expr, written.Attrs)
-	b.Total = alwaysMatches(b.Pattern) || coverage.CheckExhaustive(coverage.Match{
-		Expand: unify.Expand, Reporter: c.reporter, Span: pattern.Span, Cases: []coverage.Case{{Pattern: b.Pattern}},
-		Inhabited: c.inhabitation(e, c.ctx.Level, pattern.Type),
-	})
+	b.Total = c.isTotal(e, b.Pattern)
 }
 
 func (c *Checker) generalizeGroup(e *env.Env, g *group) {
