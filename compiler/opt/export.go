@@ -93,6 +93,8 @@ func (e *exporter) addFunction(def *simplify.Definition, why interest) {
 	fn := def.Function
 	e.functions[fn.Name] = true
 	e.addFact(fn.Result)
+	e.addFact(fn.Applies)
+	e.add(fn.Next, held, 0)
 	for _, fact := range fn.Captured {
 		e.addFact(fact)
 	}
@@ -175,8 +177,8 @@ func (e *exporter) references(entries []summary.Entry) (names []ir.Symbol) {
 		if fn == nil {
 			continue
 		}
-		names = append(names, fn.Group...)
-		for _, fact := range append(slices.Clip(fn.Captured), fn.Result) {
+		names = append(append(names, fn.Group...), fn.Next)
+		for _, fact := range append(slices.Clip(fn.Captured), fn.Result, fn.Applies) {
 			names = append(names, fact.Sym, fact.Closure)
 		}
 		for _, code := range []*ir.Func{fn.Body, fn.Wrapper} {

@@ -41,7 +41,7 @@ func Optimise(unit *ir.Unit, options Options) (result Result) {
 	if options.Level != O0 {
 		o.Unit = simplify.NewUnit(unit, &p, options.Imports)
 		o.Improve, o.RecordsAll = o.improve, options.Explain
-		o.context = &passes.Context{Policy: &p, Data: o.Data}
+		o.context = &passes.Context{Policy: &p, Data: o.Data, Captured: o.Captured, Conforms: o.Conforms}
 		exports = o.optimise(unit)
 		result.Used, result.Warnings = o.Used, o.warnings(unit)
 	}

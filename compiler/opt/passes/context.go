@@ -15,6 +15,10 @@ type Context struct {
 	*policy.Policy
 	// Data returns static data, or nil if its contents are not known.
 	Data func(ir.Symbol) *ir.Data
+	// Captured returns the function whose closure is in a slot of every closure of holder, if there is one.
+	Captured func(holder ir.Symbol, slot int64) ir.Symbol
+	// Conforms reports whether every closure of one function would do as a closure of another.
+	Conforms func(function, as ir.Symbol) bool
 }
 
 // definitions is the fold.World of a function that is not being changed.

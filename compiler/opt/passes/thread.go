@@ -20,7 +20,7 @@ func Thread(f *ir.Func, context *Context) bool {
 	if !hasJoinParams(f) {
 		return false
 	}
-	splitAfterAppliedParams(f)
+	split := splitAfterAppliedParams(f)
 	t := &threader{definitions: define(f, context), headers: make([]bool, len(f.Blocks))}
 	for _, b := range f.Blocks {
 		for _, succ := range b.Succs {
@@ -35,16 +35,17 @@ func Thread(f *ir.Func, context *Context) bool {
 			}
 		}
 	}
-	if len(t.copies) == 0 {
-		return false
+	if len(t.copies) > 0 {
+		t.repair()
 	}
-	t.repair()
-	Prune(f, context)
-	return true
+	if len(t.copies) > 0 || split {
+		Prune(f, context)
+	}
+	return len(t.copies) > 0
 }
 
 // splitAfterAppliedParams ends a join at an early call of its parameter, so that the call can be copied alone.
-func splitAfterAppliedParams(f *ir.Func) {
+func splitAfterAppliedParams(f *ir.Func) bool {
 	count := len(f.Blocks)
 	for _, b := range f.Blocks[1:] {
 		early := b.Instrs[:min(len(b.Instrs), maxThreadedInstrs)]
@@ -61,6 +62,7 @@ func splitAfterAppliedParams(f *ir.Func) {
 	if len(f.Blocks) > count {
 		f.Tidy()
 	}
+	return len(f.Blocks) > count
 }
 
 type threader struct {

@@ -43,7 +43,17 @@ type unboxer struct {
 }
 
 // Unbox replaces block parameters that get freshly boxed numbers, blocks or closures with their contents.
-func Unbox(f *ir.Func, context *Context) bool {
+func Unbox(f *ir.Func, context *Context) (changed bool) {
+	// Each step opens one more level of nested values.
+	for depth := 0; depth < maxNesting && unboxOnce(f, context); depth++ {
+		changed = true
+	}
+	return changed
+}
+
+const maxNesting = 8
+
+func unboxOnce(f *ir.Func, context *Context) bool {
 	if !hasJoinParams(f) {
 		return false
 	}
@@ -135,15 +145,19 @@ func (u *unboxer) isFresh(s source) bool {
 }
 
 func (u *unboxer) findShape(w *web) bool {
-	first := slices.IndexFunc(w.sources, u.isFresh)
-	if first < 0 {
+	for _, s := range w.sources {
+		// A loop's own closures know less than the one that it starts from, so theirs is the shape to keep.
+		if shape := shapeOf(u, s.Value); u.isFresh(s) && (w.shape.op == ir.OpInvalid || u.conforms(w.shape, shape)) {
+			w.shape = shape
+		}
+	}
+	if w.shape.op == ir.OpInvalid {
 		return false
 	}
-	w.shape = shapeOf(u, w.sources[first].Value)
 	for _, s := range w.sources {
 		other := shapeOf(u, s.Value)
 		switch {
-		case other == w.shape, other.op == ir.OpInvalid && s.Kind != ir.Int && !s.IsKnown():
+		case other == w.shape, u.conforms(other, w.shape), other.op == ir.OpInvalid && s.Kind != ir.Int && !s.IsKnown():
 		case w.shape.op == ir.OpAlloc && fitsVariant(s.Value, other):
 			w.variant, w.shape.parts = true, max(w.shape.parts, other.parts)
 		case s.Form != ir.Number:
@@ -157,6 +171,10 @@ func (u *unboxer) findShape(w *web) bool {
 		return u.context.Does(policy.Unbox)
 	}
 	return u.context.Does(policy.Unpack) && w.shape.parts <= maxParts
+}
+
+func (u *unboxer) conforms(s, as shape) bool {
+	return s.op == ir.OpClosure && as.op == ir.OpClosure && s.parts == as.parts && u.context.Conforms(s.sym, as.sym)
 }
 
 // answers reports whether a use of one of w's parameters can do without the value itself.
@@ -250,11 +268,12 @@ func (u *unboxer) hasShape(from source, s shape) bool {
 	if s.op == ir.OpBox && (from.Kind == ir.Kind(s.imm) || u.f.Kind(from.to.v) == ir.Kind(s.imm)) {
 		return true
 	}
-	if s.op == ir.OpClosure {
-		return from.Var == u.f.Env && u.f.Name == s.sym
+	if s.op == ir.OpClosure && (from.Var == u.f.Env && u.context.Conforms(u.f.Name, s.sym) ||
+		from.DefinedBy(ir.OpCapture) && u.context.Conforms(u.context.Captured(from.Def.Sym, from.Def.Imm), s.sym)) {
+		return true
 	}
 	for _, read := range certainReads(from.to.block) {
-		if s.partRead(u.f, &read) == s.parts-1 && read.Args[0] == from.to.v {
+		if part := s.partRead(u.f, &read); part >= 0 && read.Args[0] == from.to.v && (part == s.parts-1 || read.Sym != "") && read.Sym == s.sym {
 			return true
 		}
 	}

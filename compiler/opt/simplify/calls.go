@@ -118,6 +118,7 @@ func (s *simplifier) emitCall(site *callSite, fn *Function) []ir.Var {
 			s.Unreachable()
 			return nil
 		}
+		s.state(first).next = s.unit.Function(fn.Next)
 		// A tail call must go on returning the callee's own result.
 		if s.learn(first, summary.Fact{VarInfo: ir.VarInfo{Kind: fn.Result.Kind}}); !site.isTail {
 			results[0] = s.learn(first, fn.Result)
@@ -138,7 +139,7 @@ func (s *simplifier) inline(site *callSite, fr *frame, closure ir.Var) []ir.Var 
 	}
 	var result label
 	fr.result, fr.handler, fr.resultUse, fr.caller = &result, s.handler, site.use, site.instr.Site
-	fr.depth, fr.inherited = s.frame.depth+1, s.traits&(insideLoop|rarelyRun)
+	fr.arguments, fr.inherited = site.instr.Args, s.traits&(insideLoop|rarelyRun)
 	if site.isTail {
 		fr.result = s.frame.result
 	}
@@ -170,7 +171,7 @@ func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
 		isOwnClosure := i == source.Arity && u.appliedFunction(fact) == source
 		switch kind := s.kindOf(site.instr.Args[i]); {
 		case isCode && from < maxGeneration && !isOwnClosure && (use&summary.Called != 0):
-			generation = max(generation, from+1)
+			fact, generation = u.generalised(fact), max(generation, from+1)
 		case use&summary.Compared != 0 && u.Does(policy.Comparisons) && (kind == ir.Int || kind == ir.BoxedFloat):
 			fact = summary.Fact{VarInfo: ir.VarInfo{Kind: kind}}
 		default:

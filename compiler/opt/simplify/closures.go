@@ -130,25 +130,31 @@ func (s *simplifier) sibling(in ir.Instr) ir.Var {
 // partial returns the closure that awaits the rest of the arguments of fn.
 func (s *simplifier) partial(site *callSite, fn *Function) ir.Var {
 	given := site.instr.Args // the closure is last
-	template := s.unit.partialTemplate(len(given)-1, fn.Arity)
 	in := ir.Instr{Op: ir.OpClosure, Args: s.Operands(given...), Site: site.instr.Site}
-	// All partial applications of one function share a layout, whatever is known of the arguments.
-	facts := make([]summary.Fact, len(given))
-	facts[len(given)-1] = s.fact(given[len(given)-1])
-	group := &instance{sources: []*Function{template}, facts: facts, slots: make([]int64, len(given))}
-	for i := range group.slots {
-		group.slots[i] = int64(i)
+	var applies summary.Fact
+	if callee := given[len(given)-1]; s.IsConst(callee) {
+		applies, in.Args = s.fact(callee), in.Args[:len(given)-1]
 	}
-	if s.IsConst(given[len(given)-1]) {
-		group.slots[len(given)-1], in.Args = dropped, in.Args[:len(given)-1]
-	}
-	leader, static := s.unit.declare(group, fn.Generation, false).members[0], ir.Symbol("")
+	leader, static := s.unit.partialBase(len(given)-1, fn.Arity, applies).members[0], ir.Symbol("")
 	if better := s.specialiseClosure(leader, s.facts(in.Args), ""); better != nil {
 		leader, static = better.members[0], better.static
 	}
 	var result [1]ir.Var
 	s.makeClosure(leader, static, in, result[:], site.use)
 	return result[0]
+}
+
+// partialBase returns the instance that all partial applications like this one derive from, whatever is known of their
+// arguments, so that they share a layout.
+func (u *Unit) partialBase(given, arity int, applies summary.Fact) *instance {
+	group := &instance{sources: []*Function{u.partialTemplate(given, arity)}, facts: make([]summary.Fact, given+1)}
+	for slot := range int64(given + 1) {
+		group.slots = append(group.slots, slot)
+	}
+	if group.facts[given] = applies; applies.Form != ir.Variable {
+		group.slots[given] = dropped
+	}
+	return u.declare(group, 0, false)
 }
 
 // partialTemplate returns a lowered function that captures some arguments and a closure, and takes the other arguments.
@@ -170,6 +176,7 @@ func (u *Unit) partialTemplate(given, arity int) *Function {
 	args[arity] = b.OpImm(ir.OpCapture, int64(given), ir.Value, b.Env)
 	b.Return(b.Op(ir.OpApply, ir.Value, args...))
 	u.lowered[name] = newLowered(b.Func)
+	u.lowered[name].Given = given
 	// Its name is taken, so that every instance is named after what it applies and not by who came first.
 	u.symbols[name] = &Definition{}
 	return u.lowered[name]

@@ -46,7 +46,7 @@ func (fn *Function) Origin() ir.Symbol {
 	for fn.source != nil {
 		fn = fn.source
 	}
-	if fn.state != lowered || fn.Group == nil {
+	if fn.state != lowered || fn.Group == nil || fn.Given > 0 {
 		return ""
 	}
 	return fn.Group[0]
@@ -63,7 +63,7 @@ func newLowered(f *ir.Func) *Function {
 // derive returns a pending copy of source.
 func (u *Unit) derive(source *Function, name ir.Symbol) *Function {
 	fn := &Function{Function: source.Function, state: pending, source: source}
-	fn.Name, fn.Body, fn.Wrapper = name, nil, nil
+	fn.Name, fn.Body, fn.Wrapper, fn.Next = name, nil, nil, ""
 	u.symbols[name] = &Definition{Function: fn}
 	return fn
 }
@@ -92,10 +92,14 @@ func (u *Unit) Realise(fn *Function) {
 	fn.state = finished
 }
 
+// maxStubSize is where a stub has taken in so much of what it adapts that it must earn its inlining like any function.
+const maxStubSize = 40
+
 // describe works out what callers can know of the simplified fn.
 func (u *Unit) describe(fn *Function) {
 	f := fn.Body
 	fn.Size, fn.usage, fn.NeverReturns, fn.Recursive = size(f), nil, true, false
+	fn.Stub = fn.Stub && fn.Size <= maxStubSize
 	var result summary.Fact
 	for _, b := range f.Blocks {
 		if b.Exit != ir.Return {
@@ -116,6 +120,9 @@ func (u *Unit) describe(fn *Function) {
 	}
 	for _, in := range f.Instrs() {
 		fn.Recursive = fn.Recursive || in.Op == ir.OpCall && in.Sym == fn.Name
+	}
+	if u.Does(policy.Streams) && fn.Inline != ir.Never {
+		fn.Next = u.findNext(f)
 	}
 	if u.Does(policy.SpecialiseCalls) && !fn.Item {
 		fn.Uses = u.findUses(fn)

@@ -27,13 +27,13 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 	forbidden := fn.Inline == ir.Never || flags&ir.FlagNeverInlined != 0
 	onlyUse := fn.single && !forbidden && u.Does(policy.Inline) && s.traits&rarelyRun == 0
 	// Such a function is inlined straight from its source, and so may never need simplifying alone.
-	fromSource := fn.state == pending && fn.Params == nil &&
-		(fn.Stub || onlyUse && fn.Size <= onlyUseFactor*u.MaxInlined && !fn.source.usageOf(fn.source.Body).usesSelf)
+	fromSource := fn.source != nil && fn.Params == nil && (fn.source.Stub ||
+		fn.state == pending && onlyUse && fn.Size <= onlyUseFactor*u.MaxInlined && !fn.source.usageOf(fn.source.Body).usesSelf)
 	if !fromSource {
 		u.Realise(fn)
 	}
 	d := Decision{Size: fn.Size}
-	active := s.activeFrame(fn)
+	active := s.activeFrame(fn, site.instr.Args)
 	requested := fn.Inline == ir.Always || flags&(ir.FlagInlined|ir.FlagInlinedHint) != 0
 	fr.unroll = s.unrolls(site, fn, active)
 	switch {
@@ -41,7 +41,7 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 		d.Reason = SwitchedOff
 	case s.frame.depth >= u.MaxDepth+int(site.instr.Aux):
 		d.Reason = TooDeep
-	case fn.Stub && active == nil && fn.state != improving && (fromSource || fn.Body != nil):
+	case active == nil && (fromSource && fn.source.Stub || fn.Stub && fn.state == finished && fn.Body != nil):
 		d.Reason = IsStub
 	case forbidden:
 		d.Reason = Forbidden
@@ -71,21 +71,26 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 	} else {
 		fr.usage = fn.usageOf(fn.Body)
 	}
-	if fn.single = false; d.Reason != IsFunctor && !fr.isLowered {
-		s.owner.work -= fn.Size
+	fn.single, fr.depth = false, s.frame.depth+1
+	if d.Reason == OnlyUse && fr.isLowered && fn.Name == fn.source.Name {
+		// The code has only moved here, and brings its own allowance along.
+		s.owner.work, fr.depth = s.owner.work+fn.Size*u.Growth, 0
 	} else if d.Reason != IsFunctor {
-		s.owner.work += fn.Size * (u.Growth/2 - 1)
+		s.owner.work -= fn.Size
 	}
 	return fr, d
 }
 
-// activeFrame returns the innermost frame that is copying fn, or nil.
-func (s *simplifier) activeFrame(fn *Function) *frame {
-	fr := s.frame
-	for fr != nil && fr.fn != fn {
-		fr = fr.parent
+// activeFrame returns the frame that this call would be a recursion of, or nil. A call with other functions as its
+// arguments, as in a chain of binds, is none.
+func (s *simplifier) activeFrame(fn *Function, args []ir.Var) *frame {
+	for fr := s.frame; fr != nil; fr = fr.parent {
+		if fr.fn == fn && (fr.parent == nil || fn.Recursive ||
+			slices.EqualFunc(fr.arguments, args, func(a, b ir.Var) bool { return s.functionOf(a) == s.functionOf(b) })) {
+			return fr
+		}
 	}
-	return fr
+	return nil
 }
 
 // unrolls returns how many levels of a recursive function are to be inlined at this call.

@@ -114,12 +114,21 @@ func (s *simplifier) keepCode(facts []summary.Fact) (generation int) {
 		switch {
 		case allowed && s.runsOnce():
 		case allowed && isCode && from < maxGeneration:
-			generation = max(generation, from+1)
+			facts[i], generation = u.generalised(fact), max(generation, from+1)
 		default:
 			facts[i] = summary.Fact{VarInfo: ir.VarInfo{Kind: fact.Kind}}
 		}
 	}
 	return generation
+}
+
+// generalised forgets which closure of a function a value is, if its code does not depend on that. Otherwise each step of
+// a sequence that counts from a constant would get code of its own.
+func (u *Unit) generalised(fact summary.Fact) summary.Fact {
+	if fn := u.appliedFunction(fact); fn != nil && fn.HasEnv && fact.Sym.IsShared() && len(fn.Captured) > 0 {
+		return summary.Fact{Closure: fn.Name}
+	}
+	return fact
 }
 
 // runsOnce reports whether the code being copied is part of the unit's top level, outside any loop.
@@ -148,7 +157,12 @@ func (s *simplifier) specialiseClosure(leader *Function, facts []summary.Fact, s
 		return nil
 	}
 	group := &instance{facts: facts, static: static}
-	if origin := leader.instance; origin != nil {
+	origin := leader.instance
+	if origin == nil && leader.Given > 0 {
+		// Going back to this unit's own base gives equal partial applications one name, wherever they were first made.
+		origin = u.partialBase(leader.Given, leader.Given+leader.Arity, leader.Applies)
+	}
+	if origin != nil {
 		group.sources, group.slots, group.facts = origin.sources, origin.slots, slices.Clone(origin.facts)
 		for i := range group.facts {
 			if slot := origin.slot(int64(i)); slot != dropped {
@@ -197,6 +211,9 @@ func (u *Unit) declare(group *instance, generation int, constant bool) *instance
 		member := u.derive(source, names[i])
 		member.Group, member.Captured, member.Generation, member.instance = names, captured, generation, group
 		member.HasEnv = !constant && group.static == ""
+		if member.Given > 0 && group.slots[member.Given] == dropped {
+			member.Applies = group.facts[member.Given]
+		}
 		group.members = append(group.members, member)
 	}
 	if constant {

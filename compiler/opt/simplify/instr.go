@@ -52,6 +52,9 @@ func (s *simplifier) instr(source *ir.Instr, isTail bool) {
 		result = s.sibling(in)
 	default:
 		result = s.compute(in, kind)
+		if next := s.state(in.Args[0]).next; next != nil && in.Op == ir.OpField && in.Imm == 1 && !s.unit.Settled {
+			s.state(result).closure = next
+		}
 	}
 	fr.values[source.Dst] = result
 }

@@ -77,7 +77,9 @@ func (e *encoder) function(f *Function) {
 	list(e, f.Group, e.symbol)
 	list(e, f.Captured, e.fact)
 	e.fact(f.Result)
-	for _, n := range []int{f.Arity, f.Generation, int(f.Inline), int(f.Specialise), f.Size} {
+	e.fact(f.Applies)
+	e.symbol(f.Next)
+	for _, n := range []int{f.Given, f.Arity, f.Generation, int(f.Inline), int(f.Specialise), f.Size} {
 		e.Uint(n)
 	}
 	for _, flag := range []bool{f.HasEnv, f.NeverReturns, f.Recursive, f.Functor, f.Stub} {

@@ -41,6 +41,12 @@ type Function struct {
 	// Captured holds for every closure of this function, slot by slot.
 	Captured []Fact
 	Result   Fact
+	// Next is the function of the closure in field 1 of every block that it returns, as with a node of a Seq.t.
+	Next ir.Symbol
+	// Given, if not 0, says that it completes a partial application to that many arguments, which fill its first slots.
+	// The function applied is Applies if that is a constant, and otherwise in the last slot.
+	Given   int
+	Applies Fact
 	// NeverReturns says that it can only raise or loop.
 	NeverReturns bool
 	Recursive    bool
