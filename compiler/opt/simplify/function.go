@@ -34,7 +34,8 @@ type Function struct {
 	// single says that its closure is used in one place only, so that inlining it there copies nothing.
 	single bool
 	// work is what inlining into it may still cost.
-	work int
+	work    int
+	inlined map[*Function]inlining
 	// statics counts the data that an item has made, and staticBase starts their names.
 	statics    int
 	staticBase ir.Symbol
@@ -89,7 +90,7 @@ func (u *Unit) Realise(fn *Function) {
 	fn.state, fn.work = improving, baseWork+u.Growth*fn.source.Size
 	u.Improve(fn)
 	u.describe(fn)
-	fn.state = finished
+	fn.state, fn.inlined = finished, nil
 }
 
 // maxStubSize is where a stub has taken in so much of what it adapts that it must earn its inlining like any function.

@@ -20,14 +20,23 @@ const (
 	onlyUseFactor = 4
 )
 
+// inlining counts the rounds in which one function has been inlined into another.
+type inlining struct{ rounds, last int }
+
+const maxInliningRounds = 3
+
 // consider decides about a direct call, and returns the frame to inline if there is one.
 func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 	u, flags := s.unit, site.instr.Flags
 	fr := &frame{fn: fn}
 	forbidden := fn.Inline == ir.Never || flags&ir.FlagNeverInlined != 0
 	onlyUse := fn.single && !forbidden && u.Does(policy.Inline) && s.traits&rarelyRun == 0
-	// Such a function is inlined straight from its source, and so may never need simplifying alone.
-	fromSource := fn.source != nil && fn.Params == nil && (fn.source.Stub ||
+	// A call that turns up again in a later round is a recursion through closures, which only the function's own body
+	// can turn into a loop.
+	history := s.owner.inlined[fn]
+	isBack := history.rounds > 0 && history.last < s.owner.Round
+	// A stub or a function with one use is inlined from its source, and so may never need simplifying alone.
+	fromSource := fn.source != nil && fn.Params == nil && !isBack && (fn.source.Stub ||
 		fn.state == pending && onlyUse && fn.Size <= onlyUseFactor*u.MaxInlined && !fn.source.usageOf(fn.source.Body).usesSelf)
 	if !fromSource {
 		u.Realise(fn)
@@ -51,7 +60,7 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 		d.Reason = OverBudget
 	case fr.unroll > 0:
 		d.Reason = Unrolled
-	case active != nil || fn.state == improving || fn.Recursive && !requested:
+	case active != nil || fn.state == improving || fn.Recursive && !requested || history.rounds >= maxInliningRounds:
 		d.Reason = IsRecursive
 	case requested:
 		d.Reason = Requested
@@ -65,6 +74,12 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 	if !d.Reason.Inlines() {
 		u.Realise(fn)
 		return nil, d
+	}
+	if isBack || history.rounds == 0 {
+		if s.owner.inlined == nil {
+			s.owner.inlined = map[*Function]inlining{}
+		}
+		s.owner.inlined[fn] = inlining{history.rounds + 1, s.owner.Round}
 	}
 	if fr.unroll--; fromSource || fn.state == improving {
 		fr.useSource()
