@@ -168,7 +168,7 @@ func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast
 		if !constraint.Destructive {
 			m, aliasable = strengthen(e, specificationOf(e, m, removeAliases), target, false), false
 		}
-		if aliasable && isAlias(innerType(items[index].Decl)) {
+		if aliasable {
 			m = &types.Alias{Path: target}
 		}
 		if _, failure := c.inclusion(e, constraint.Span).module(target, m, aliasable, innerType(items[index].Decl)); failure != nil {
