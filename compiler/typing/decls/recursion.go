@@ -14,50 +14,75 @@ import (
 // checkRecursion checks that the abbreviations of a recursive group unfold to regular types, with
 // every cycle going through an object or a polymorphic variant. inner is outer with the group added.
 func checkRecursion(outer, inner *env.Env, group []Member) {
-	members := make(map[*types.Ident]bool, len(group))
+	abbreviations := map[*types.Ident]*types.TypeDecl{}
 	for _, member := range group {
 		if member.Decl.Manifest != nil {
-			members[member.Ident] = true
+			abbreviations[member.Ident] = member.Decl
 		}
 	}
-	if len(members) == 0 {
+	if len(abbreviations) == 0 {
 		return
 	}
-	inGroup := func(p *types.Path) bool { return p.Kind == types.IdentPath && members[p.Ident] }
+	mentions := make(map[*types.Ident][]*types.Ident, len(group))
 	mentioned := false
-	var seen types.Set
 	for _, member := range group {
+		var seen types.Set
+		mentions[member.Ident] = nil
 		member.Decl.EachType(func(root *types.Type) {
 			root.Walk(&seen, func(t *types.Type) bool {
-				mentioned = mentioned || t.Kind == types.Constr && inGroup(t.Path)
-				return !mentioned
+				if t.Kind == types.Constr && abbreviations[t.Path.Ident] != nil {
+					mentions[member.Ident], mentioned = append(mentions[member.Ident], t.Path.Ident), true
+				}
+				return true
 			})
 		})
 	}
 	if !mentioned {
 		return
 	}
+	cycles := cycleFinder{env: inner, inGroup: func(p *types.Path) bool {
+		_, member := mentions[p.Ident]
+		return member
+	}}
+	for _, member := range group {
+		cycles.checkDecl(member.Span, member.Ident.Path(), member.Decl)
+	}
 
 	// Regularity is judged with the group abstract, since unfolding it might not end.
 	opaque := outer
 	for _, member := range group {
-		members[member.Ident] = true
 		decl := AbstractDecl(outer.Ctx, member.Decl.Arity(), false)
 		decl.Origin = types.BeingChecked
 		opaque = opaque.AddType(member.Ident, decl)
 	}
-	cycles := cycleFinder{env: inner, inGroup: inGroup}
+	recursive := reachingCycles(group, mentions)
 	for _, member := range group {
-		cycles.checkDecl(member.Span, member.Ident.Path(), member.Decl)
-	}
-	for _, member := range group {
-		checkRegular(inner, opaque, member.Span, member.Ident.Path(), member.Decl, inGroup)
+		if recursive[member.Ident] {
+			checkRegular(inner, opaque, member.Span, member.Ident.Path(), member.Decl, func(p *types.Path) bool { return recursive[p.Ident] })
+		}
 	}
 }
 
-// CheckRecursiveModuleTypes checks the types at paths, which belong to the recursive modules ids.
-func CheckRecursiveModuleTypes(e *env.Env, span source.Span, ids []*types.Ident, paths []*types.Path) {
-	inGroup := func(p *types.Path) bool { return p.Mentions(ids...) }
+// reachingCycles returns the members from which mentions lead to a cycle.
+func reachingCycles(group []Member, mentions map[*types.Ident][]*types.Ident) map[*types.Ident]bool {
+	reaches := make(map[*types.Ident]bool, len(group))
+	var visit func(*types.Ident) bool
+	visit = func(id *types.Ident) bool {
+		if _, seen := reaches[id]; !seen {
+			reaches[id] = true
+			reaches[id] = slices.ContainsFunc(mentions[id], visit)
+		}
+		return reaches[id]
+	}
+	for _, member := range group {
+		visit(member.Ident)
+	}
+	return reaches
+}
+
+// CheckRecursiveModuleTypes checks the types at paths, which belong to a group of recursive modules.
+func CheckRecursiveModuleTypes(e *env.Env, span source.Span, isMember func(*types.Ident) bool, paths []*types.Path) {
+	inGroup := func(p *types.Path) bool { return p.Find(isMember) != nil }
 	cycles := cycleFinder{env: e, inGroup: inGroup}
 	for _, path := range paths {
 		decl := e.FindType(path)

@@ -17,7 +17,7 @@ const (
 
 // eraser rewrites module types so that they do not mention some identifiers.
 type eraser struct {
-	ids []*types.Ident
+	erases func(*types.Ident) bool
 	// stuck is the first identifier that could not be erased. The results mean nothing once it is set.
 	stuck *types.Ident
 }
@@ -28,21 +28,17 @@ func (x *eraser) fail(id *types.Ident) {
 	}
 }
 
-func (x *eraser) mentioned(path *types.Path) *types.Ident {
-	return path.Find(func(id *types.Ident) bool { return id.Path().Mentions(x.ids...) })
-}
-
 func (x *eraser) moduleType(e *env.Env, m types.ModuleType, change direction) types.ModuleType {
 	switch m := m.(type) {
 	case *types.NamedModuleType:
-		if id := x.mentioned(m.Path); id != nil {
+		if id := m.Path.Find(x.erases); id != nil {
 			if decl := e.FindModuleType(m.Path); decl != nil && decl.Type != nil {
 				return x.moduleType(e, decl.Type, change)
 			}
 			x.fail(id)
 		}
 	case *types.Alias:
-		if id := x.mentioned(m.Path); id != nil {
+		if id := m.Path.Find(x.erases); id != nil {
 			if decl := e.FindModule(m.Path); decl != nil {
 				return x.moduleType(e, decl.Type, change)
 			}
@@ -70,22 +66,22 @@ func (x *eraser) item(e *env.Env, item types.Item, change direction) types.Item 
 	switch decl := item.Decl.(type) {
 	case *types.Value:
 		erased := *decl
-		erased.Type, stuck = unify.Nondep(e, x.ids, decl.Type)
+		erased.Type, stuck = unify.Nondep(e, x.erases, decl.Type)
 		item.Decl = &erased
 	case *types.TypeDecl:
-		item.Decl, stuck = unify.NondepDecl(e, x.ids, change == wider, decl)
+		item.Decl, stuck = unify.NondepDecl(e, x.erases, change == wider, decl)
 	case *types.Extension:
-		item.Decl, stuck = unify.NondepExtension(e, x.ids, decl)
+		item.Decl, stuck = unify.NondepExtension(e, x.erases, decl)
 	case *types.ClassDecl:
-		item.Decl, stuck = unify.NondepClass(e, x.ids, decl)
+		item.Decl, stuck = unify.NondepClass(e, x.erases, decl)
 	case *types.ClassTypeDecl:
-		item.Decl, stuck = unify.NondepClassType(e, x.ids, decl)
+		item.Decl, stuck = unify.NondepClassType(e, x.erases, decl)
 	case *types.ModuleDecl:
 		erased := x.moduleType(e, decl.Type, change)
 		item = withModuleType(item, erased)
 		item.Absent = item.Absent && isAlias(erased)
 	case *types.ModuleTypeDecl:
-		attempt := eraser{ids: x.ids}
+		attempt := eraser{erases: x.erases}
 		erased := attempt.moduleType(e, decl.Type, equivalent)
 		if attempt.stuck != nil && change == wider {
 			erased = nil

@@ -93,9 +93,12 @@ func (in inclusion) alias(path *types.Path, want types.ModuleType) (typed.Coerci
 		}
 		return nil, nil
 	}
-	path = e.NormalizeModulePath(path)
 	target := e.FindModule(path)
-	if target == nil {
+	if target != nil && isAlias(target.Type) {
+		path = e.NormalizeModulePath(path)
+		target = e.FindModule(path)
+	}
+	if target == nil || isAlias(target.Type) {
 		return nil, in.failf("The module %s is missing.", in.path(path))
 	}
 	return in.module(path, target.Type, true, want)

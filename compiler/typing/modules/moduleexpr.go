@@ -197,7 +197,7 @@ func resultOf(e *env.Env, span source.Span, functor *types.Functor, arg types.Mo
 		if recursive {
 			checkRecursiveModules(inner, span, result)
 		}
-		x := eraser{ids: []*types.Ident{functor.Param}}
+		x := eraser{erases: functor.Param.Same}
 		if result = x.moduleType(inner, result, wider); x.stuck != nil {
 			diag.Fail(diag.Errorf(span, "This functor has type\n%s\nThe parameter cannot be eliminated in the result type.", indent(printer.New(e).ModuleType(functor))).
 				WithHint("Bind the argument to a module name."))

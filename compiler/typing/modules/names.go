@@ -92,7 +92,6 @@ type contents struct {
 	current map[component]binding
 	// hiddenAt says where each hidden item that types could mention was opened or shadowed.
 	hiddenAt  map[*types.Ident]source.Span
-	hiddenIDs []*types.Ident
 	anyHidden bool
 
 	// subst holds the local substitutions of a signature, or is nil.
@@ -176,7 +175,6 @@ func (b *contents) hide(span source.Span, index int) {
 			b.hiddenAt = map[*types.Ident]source.Span{}
 		}
 		b.hiddenAt[item.Ident] = span
-		b.hiddenIDs = append(b.hiddenIDs, item.Ident)
 	}
 	item.Hidden, b.anyHidden = true, true
 }
@@ -208,10 +206,10 @@ func (b *contents) exported(e *env.Env) []types.Item {
 
 // erased returns item without mention of the hidden items.
 func (b *contents) erased(e *env.Env, item types.Item) types.Item {
-	if len(b.hiddenIDs) == 0 || !b.mentionsHidden(item) {
+	if len(b.hiddenAt) == 0 || !b.mentionsHidden(item) {
 		return item
 	}
-	x := eraser{ids: b.hiddenIDs}
+	x := eraser{erases: b.isHidden}
 	erased := x.item(e, item, wider)
 	if x.stuck != nil {
 		hidden := b.items[slices.IndexFunc(b.items, func(item types.Item) bool { return item.Ident == x.stuck })]
@@ -221,13 +219,14 @@ func (b *contents) erased(e *env.Env, item types.Item) types.Item {
 	return erased
 }
 
+func (b *contents) isHidden(id *types.Ident) bool {
+	_, hidden := b.hiddenAt[id]
+	return hidden
+}
+
 func (b *contents) mentionsHidden(item types.Item) (found bool) {
-	isHidden := func(id *types.Ident) bool {
-		_, hidden := b.hiddenAt[id]
-		return hidden
-	}
 	eachPath(nil, types.NewSignature([]types.Item{item}), func(_ *env.Env, path *types.Path) {
-		found = found || path.Find(isHidden) != nil
+		found = found || path.Find(b.isHidden) != nil
 	})
 	return found
 }

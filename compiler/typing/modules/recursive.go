@@ -70,12 +70,13 @@ func silently(e *env.Env, work func()) {
 // checkRecursiveTypes checks that the types of a group of modules, which e has, are well founded.
 // An error is placed at span, or if that is zero at the module concerned.
 func checkRecursiveTypes(e *env.Env, span source.Span, group []types.Item) {
-	ids := make([]*types.Ident, len(group))
-	for i, item := range group {
-		ids[i] = item.Ident
-	}
+	members := make(map[*types.Ident]bool, len(group))
 	for _, item := range group {
-		decls.CheckRecursiveModuleTypes(e, firstSpan(span, item.Decl.Common().Span), ids, appendTypePaths(nil, e, item.Ident.Path()))
+		members[item.Ident] = true
+	}
+	isMember := func(id *types.Ident) bool { return members[id] }
+	for _, item := range group {
+		decls.CheckRecursiveModuleTypes(e, firstSpan(span, item.Decl.Common().Span), isMember, appendTypePaths(nil, e, item.Ident.Path()))
 	}
 }
 
@@ -141,11 +142,21 @@ func (c *Checker) recursiveModules(e *env.Env, bindings []*ast.ModuleBinding, at
 	}
 
 	after := e.AddItems(group.items())
-	unrolled, subst := unroll(after, group, actual)
 	code := &typed.RecModuleItem{}
+	rounds := unrolling{env: after, group: group, actual: actual}
+	rounds.extendTo(1)
 	for i, item := range group {
 		declared, span := innerType(item.Decl), modules[i].Base().Span
-		coercion, failure := c.inclusion(unrolled, span).moduleTypes(unrolledType(unrolled, subst, item.Ident, actual[i]), subst.ModuleType(declared))
+		check := func() (typed.Coercion, *mismatch) {
+			return c.inclusion(rounds.env, span).moduleTypes(rounds.actualType(i), rounds.subst.ModuleType(declared))
+		}
+		// One round for each module carries what is known all the way round the group. That is
+		// quadratic and seldom needed, so the rounds are added only while the check fails.
+		coercion, failure := check()
+		for failure != nil && rounds.count < len(group) {
+			rounds.extendTo(min(2*rounds.count, len(group)))
+			coercion, failure = check()
+		}
 		if failure != nil {
 			e.Reporter.Report(failure.diagnostic(span, "Signature mismatch:"))
 		}
@@ -155,39 +166,42 @@ func (c *Checker) recursiveModules(e *env.Env, bindings []*ast.ModuleBinding, at
 	return code, after
 }
 
-// unroll binds copies of a group's modules at their actual types, each round of copies defined in
-// terms of the one before, so that the bodies can be checked knowing what the others' abstract
-// types are. One round for each module carries that knowledge all the way round the group.
-// The substitution takes the modules to their last copies.
-func unroll(e *env.Env, group recursiveGroup, actual []types.ModuleType) (*env.Env, *types.Subst) {
-	var previous *types.Subst
-	for range group {
-		scope := e.Ctx.NewScope()
-		next, copies := e.Ctx.NewSubst().Rescope(scope), make([]types.Item, 0, len(group))
-		for i, item := range group {
-			if item.Ident == nil {
-				continue
-			}
-			m := actual[i]
-			if previous != nil {
-				m = unrolledType(e, previous, item.Ident, m)
-			}
-			id := e.Ctx.NewScopedIdent(item.Ident.Name, scope)
-			copies = append(copies, types.Item{Ident: id, Decl: &types.ModuleDecl{Type: m}})
-			next = next.AddModule(item.Ident.Path(), id.Path())
-		}
-		e, previous = e.AddItems(copies), next
-	}
-	return e, previous
+// unrolling binds copies of a group's modules at their actual types, each round of copies defined in
+// terms of the one before, so that a body can be checked knowing what the others' abstract types are.
+type unrolling struct {
+	env    *env.Env
+	group  recursiveGroup
+	actual []types.ModuleType
+	count  int
+	// subst takes the modules to their last copies.
+	subst *types.Subst
 }
 
-// unrolledType returns the actual type of the module id, which may be nil, in terms of a round of copies.
-func unrolledType(e *env.Env, round *types.Subst, id *types.Ident, actual types.ModuleType) types.ModuleType {
-	m := round.ModuleType(actual)
-	if id == nil {
-		return m
+func (u *unrolling) extendTo(count int) {
+	for ctx := u.env.Ctx; u.count < count; u.count++ {
+		scope := ctx.NewScope()
+		next, copies := ctx.NewSubst().Rescope(scope), make([]types.Item, 0, len(u.group))
+		for i, item := range u.group {
+			if item.Ident != nil {
+				id := ctx.NewScopedIdent(item.Ident.Name, scope)
+				copies = append(copies, types.Item{Ident: id, Decl: &types.ModuleDecl{Type: u.actualType(i)}})
+				next = next.AddModule(item.Ident.Path(), id.Path())
+			}
+		}
+		u.env, u.subst = u.env.AddItems(copies), next
 	}
-	return strengthen(e, m, round.ModulePath(id.Path()), false)
+}
+
+// actualType returns the actual type of a member in terms of the last round of copies.
+func (u *unrolling) actualType(member int) types.ModuleType {
+	if u.count == 0 {
+		return u.actual[member]
+	}
+	m := u.subst.ModuleType(u.actual[member])
+	if id := u.group[member].Ident; id != nil {
+		return strengthen(u.env, m, u.subst.ModulePath(id.Path()), false)
+	}
+	return m
 }
 
 // anchored returns items, which are being defined within the recursive module at anchor, with

@@ -1,16 +1,14 @@
 package unify
 
 import (
-	"slices"
-
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
 
 // eraser copies types without mentioning some identifiers, by expanding abbreviations.
 type eraser struct {
-	env *env.Env
-	ids []*types.Ident
+	env    *env.Env
+	erased func(*types.Ident) bool
 	// stuck is an identifier that could not be erased. While it is set, copies are worthless.
 	stuck    *types.Ident
 	copies   types.Map[*types.Type]
@@ -18,7 +16,7 @@ type eraser struct {
 }
 
 func (r *eraser) mention(p *types.Path) *types.Ident {
-	return p.Find(func(id *types.Ident) bool { return slices.ContainsFunc(r.ids, id.Same) })
+	return p.Find(r.erased)
 }
 
 func (r *eraser) erase(t *types.Type) *types.Type { return r.copy(t, false) }
@@ -89,16 +87,16 @@ func (r *eraser) variant(t, fresh *types.Type) {
 	}
 }
 
-// Nondep returns a generic copy of t that does not mention ids, or else the one that it cannot do without.
-func Nondep(e *env.Env, ids []*types.Ident, t *types.Type) (*types.Type, *types.Ident) {
-	r := eraser{env: e, ids: ids}
+// Nondep returns a generic copy of t that mentions no erased identifier, or else the one that it cannot do without.
+func Nondep(e *env.Env, erased func(*types.Ident) bool, t *types.Type) (*types.Type, *types.Ident) {
+	r := eraser{env: e, erased: erased}
 	t = r.erase(t)
 	return t, r.stuck
 }
 
 // NondepDecl is Nondep for a declaration. If covariant, it may make the type private or abstract to succeed.
-func NondepDecl(e *env.Env, ids []*types.Ident, covariant bool, d *types.TypeDecl) (*types.TypeDecl, *types.Ident) {
-	r := eraser{env: e, ids: ids}
+func NondepDecl(e *env.Env, erased func(*types.Ident) bool, covariant bool, d *types.TypeDecl) (*types.TypeDecl, *types.Ident) {
+	r := eraser{env: e, erased: erased}
 	params := types.MapTypes(d.Params, r.erase)
 	if r.stuck != nil {
 		return nil, r.stuck
@@ -127,8 +125,8 @@ func NondepDecl(e *env.Env, ids []*types.Ident, covariant bool, d *types.TypeDec
 }
 
 // NondepExtension is Nondep for an extension constructor.
-func NondepExtension(e *env.Env, ids []*types.Ident, x *types.Extension) (*types.Extension, *types.Ident) {
-	r := eraser{env: e, ids: ids}
+func NondepExtension(e *env.Env, erased func(*types.Ident) bool, x *types.Extension) (*types.Extension, *types.Ident) {
+	r := eraser{env: e, erased: erased}
 	extended := r.erase(e.Ctx.Generic().NewConstr(x.TypePath, x.TypeParams...)).Repr()
 	if r.stuck == nil && extended.Kind != types.Constr {
 		r.stuck = r.mention(x.TypePath)
@@ -151,8 +149,8 @@ func (r *eraser) classType(class types.ClassType) types.ClassType {
 }
 
 // NondepClass is Nondep for a class.
-func NondepClass(e *env.Env, ids []*types.Ident, d *types.ClassDecl) (*types.ClassDecl, *types.Ident) {
-	r, result := eraser{env: e, ids: ids}, *d
+func NondepClass(e *env.Env, erased func(*types.Ident) bool, d *types.ClassDecl) (*types.ClassDecl, *types.Ident) {
+	r, result := eraser{env: e, erased: erased}, *d
 	result.Params, result.Type = types.MapTypes(d.Params, r.erase), r.classType(d.Type)
 	if d.New != nil {
 		result.New = r.erase(d.New)
@@ -161,8 +159,8 @@ func NondepClass(e *env.Env, ids []*types.Ident, d *types.ClassDecl) (*types.Cla
 }
 
 // NondepClassType is Nondep for a class type.
-func NondepClassType(e *env.Env, ids []*types.Ident, d *types.ClassTypeDecl) (*types.ClassTypeDecl, *types.Ident) {
-	r, result := eraser{env: e, ids: ids}, *d
+func NondepClassType(e *env.Env, erased func(*types.Ident) bool, d *types.ClassTypeDecl) (*types.ClassTypeDecl, *types.Ident) {
+	r, result := eraser{env: e, erased: erased}, *d
 	result.Params, result.Type = types.MapTypes(d.Params, r.erase), r.classType(d.Type)
 	result.Open = types.MapDecl(d.Open, r.erase)
 	return &result, r.stuck

@@ -29,7 +29,7 @@ func constraintOf(e *env.Env, pkg *types.Type, name string) (t *types.Type, abst
 	case decl.Manifest == nil:
 		return nil, true
 	}
-	t, stuck := Nondep(inner, []*types.Ident{module}, decl.Manifest)
+	t, stuck := Nondep(inner, module.Same, decl.Manifest)
 	if stuck != nil {
 		return nil, true
 	}
