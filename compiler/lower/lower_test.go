@@ -116,6 +116,20 @@ func TestChecksCanBeSwitchedOff(t *testing.T) {
 	}
 }
 
+func TestLargeGroupsAreSplit(t *testing.T) {
+	const size = 600
+	members := make([]string, size)
+	for i := range members {
+		members[i] = fmt.Sprintf("f%d ?(y = 0) x = f%d (x + y + k)", i, (i+size/2)%size)
+	}
+	group := "let rec " + strings.Join(members, " and ")
+	for _, f := range mustCompile(t, lower.Config{}, "let k = 1 "+group+" let local k = "+group+" in f0").Funcs {
+		if len(f.Group) > 255 {
+			t.Fatalf("%s is in a group of %d", f.Name, len(f.Group))
+		}
+	}
+}
+
 func TestDiagnostics(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{`external f : int -> int = "%nothing" let g = f`, "Unknown builtin primitive"},
