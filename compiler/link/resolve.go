@@ -87,7 +87,7 @@ func (l *linker) lookUp(name ir.Symbol) targetID {
 	}
 	external, isPrimitive := strings.CutPrefix(string(name), obj.PrimitivePrefix)
 	primitive, exists := l.runtime.Primitives[external]
-	if !isPrimitive || !exists {
+	if !isPrimitive || !exists || primitive.Code == 0 && abi.IsLight(external) {
 		return 0
 	}
 	id := l.defineCode(name, primitive.Code)

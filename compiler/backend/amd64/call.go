@@ -44,13 +44,25 @@ func (s *selector) leave(in mir.Instr, args []ir.Var) {
 }
 
 func (s *selector) addCall(in mir.Instr, operands ...mir.Var) {
-	in.Clobbers = allRegs
 	if in.Op == opCall {
-		in.Flags |= mir.Calls | mir.Observed
+		in.Flags |= mir.Observed
+	}
+	if in.Clobbers == 0 {
+		in.Clobbers = allRegs
+		s.calls++
+		if in.Op == opCall {
+			in.Flags |= mir.Calls
+		}
 	}
 	s.addFixed(in, operands)
 	s.epoch++
-	s.calls++
+}
+
+func lightClobbers() (set mir.RegSet) {
+	for _, r := range abi.LightClobbers {
+		set |= mir.Reg(r).Set()
+	}
+	return set
 }
 
 // tailCall returns the call that ends the current block and is to be a jump, or nil. A primitive that may raise
@@ -89,6 +101,10 @@ func (s *selector) call(in *ir.Instr, op mir.Op) {
 			return
 		}
 		call.Sym, recursive = s.m.NewSymbol(obj.PrimitiveSymbol(in.Sym)), false
+		// A landing pad expects everything in the frame.
+		if caught := s.block.Exit == ir.Catch && in == s.block.Last(); !caught && abi.IsLight(string(in.Sym)) {
+			call.Clobbers = lightClobbers()
+		}
 	}
 	if recursive && !s.f.NoPoll {
 		call.Flags |= mir.Recursive

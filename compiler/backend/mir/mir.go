@@ -64,7 +64,7 @@ const (
 	Prefers                     // the result is best in the register of one of the first two operands
 	SlotUse                     // the last operand may be read from its stack slot
 	Fixed                       // has Clobbers, or operands with fixed locations
-	Calls                       // pushes a return address, so it needs the frame
+	Calls                       // is a call that clobbers every register
 	Observed                    // needs a Safepoint
 	Recursive                   // may lead back here without a stack check on the way, so one must precede it
 	Raises                      // leaves the function by raising

@@ -168,7 +168,7 @@ func (a *Allocator) scan(b mir.BlockID, first bool) (peak [mir.Banks]int32) {
 			futures[j] = s.ahead(operands[j])
 		}
 		s.position -= span(in)
-		if a.clobbersAll(in) {
+		if isCall(in) {
 			s.calls++
 			wanted, nextCall = 0, s.position
 		}
@@ -190,13 +190,13 @@ func (a *Allocator) scan(b mir.BlockID, first bool) (peak [mir.Banks]int32) {
 
 // span returns how far an instruction advances the position.
 func span(in *mir.Instr) int {
-	if in.Flags&mir.Calls != 0 && in.Flags&mir.Observed != 0 {
+	if isCall(in) {
 		return callDistance
 	}
 	return 1
 }
 
-func (a *Allocator) clobbersAll(in *mir.Instr) bool { return span(in) == callDistance }
+func isCall(in *mir.Instr) bool { return in.Flags&mir.Calls != 0 }
 
 func (a *Allocator) definesLive(in *mir.Instr) bool {
 	for _, v := range a.f.OperandsOf(in)[:in.Defs] {
@@ -231,7 +231,7 @@ func (a *Allocator) scanUses(in *mir.Instr, operands []mir.Var, futures []future
 		}
 		a.use(operands[j], h)
 	}
-	if !a.clobbersAll(in) {
+	if !isCall(in) {
 		wanted |= in.Clobbers
 	}
 	return wanted
