@@ -109,7 +109,7 @@ const (
 	FlagNeverInlined  // [@inlined never]
 	FlagSpecialised   // [@specialised]
 	FlagUnspecialised // [@specialised never]
-	FlagStatic        // on an allocation that runs once: the optimiser will make it static data
+	FlagStatic        // on an allocation: it will become static data; on a store: it fills a hole in such data
 	FlagUnrolled      // [@unrolled Aux]
 )
 

@@ -97,28 +97,3 @@ func describeAllocation(in *ir.Instr) *Allocation {
 	}
 	return &Allocation{"block", 1 + len(in.Args)}
 }
-
-// OCaml's numbers for the warnings that the optimiser gives.
-const inliningImpossible = 55
-
-// warnings reports the attributes on this unit's calls that could not be obeyed.
-func (o *optimiser) warnings(unit *ir.Unit) (warnings []Warning) {
-	for _, note := range o.callNotes(unit) {
-		d := note.Decision
-		var text string
-		switch {
-		case len(note.Via) > 0 || d.Site.Caller != nil || d.Reason.Inlines():
-			continue
-		case d.Flags&(ir.FlagInlined|ir.FlagUnrolled) != 0:
-			text = fmt.Sprintf("Cannot inline: %s.", d.Reason)
-		case d.Flags&ir.FlagSpecialised != 0 && !d.Specialised:
-			text = "Cannot specialise: the function's body, or every function given to it, is not known here."
-		default:
-			continue
-		}
-		if warning := (Warning{inliningImpossible, note.Place, text}); !slices.Contains(warnings, warning) {
-			warnings = append(warnings, warning)
-		}
-	}
-	return warnings
-}

@@ -43,8 +43,9 @@ func Optimise(unit *ir.Unit, options Options) (result Result) {
 		o.Improve, o.RecordsAll = o.improve, options.Explain
 		o.context = &passes.Context{Policy: &p, Data: o.Data, Captured: o.Captured, Conforms: o.Conforms}
 		exports = o.optimise(unit)
-		result.Used, result.Warnings = o.Used, o.warnings(unit)
+		result.Used = o.Used
 	}
+	result.Warnings = o.warnings(unit)
 	if options.Explain {
 		result.Notes = o.notes(unit)
 	}

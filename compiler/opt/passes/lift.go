@@ -12,8 +12,8 @@ func Lift(f *ir.Func, _ *Context) (marked bool) {
 	once := make([]*ir.Instr, len(f.Vars))
 	g := ir.NewGraph(f)
 	for b, in := range f.Instrs() {
-		if in.Op == ir.OpSetGlobal || in.Op == ir.OpSetField && in.Flags&ir.FlagStatic != 0 {
-			work = append(work, in.Args[len(in.Args)-1])
+		if in.Op == ir.OpSetGlobal {
+			work = append(work, in.Args[0])
 		}
 		// Lazy values and their like change tag, which static data must not.
 		plain := in.Op == ir.OpAlloc && (in.Imm < abi.ForcingTag || in.Imm == abi.ObjectTag || in.Imm == abi.DoubleArrayTag)

@@ -53,7 +53,6 @@ const (
 	Hoist
 	Barriers
 	Selects
-	Merge
 	Unroll
 	count
 )
@@ -96,7 +95,6 @@ var table = [count]struct {
 	Hoist:              {"hoist", O2},
 	Barriers:           {"barriers", O2},
 	Selects:            {"selects", O2},
-	Merge:              {"merge", O2},
 	Unroll:             {"unroll", O3},
 }
 

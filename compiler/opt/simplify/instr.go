@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -117,12 +118,23 @@ func (s *simplifier) store(in ir.Instr) {
 			in.Op, in.Imm, in.Args = ir.OpSetField, field, s.Operands(in.Args[0], value)
 		}
 	}
+	if in.Flags&ir.FlagStatic == 0 && s.isImmutable(s.Describe(in.Args[0])) {
+		s.unit.ImmutableStores = append(s.unit.ImmutableStores, cmp.Or(s.frame.site(in.Site), s.frame.body.Site))
+	}
 	s.emit(in)
 	load := ir.Instr{Op: ir.OpField, Imm: in.Imm, Args: in.Args[:len(in.Args)-1]}
 	if in.Op == ir.OpSetElement {
 		load.Op = ir.OpElement
 	}
 	s.remember(in.Args[0], key(&load, s.Kind(value), s.epoch), value)
+}
+
+func (s *simplifier) isImmutable(block fold.Value) bool {
+	if block.Form == ir.Address {
+		data := s.Data(block.Sym)
+		return data != nil && !data.Mutable && len(data.Fields) > 0
+	}
+	return block.DefinedBy(ir.OpAlloc) && block.Def.Flags&ir.FlagMutable == 0
 }
 
 // fieldOf returns the field that a constant index selects in an array made here.
@@ -189,9 +201,9 @@ func (s *simplifier) fill(data *ir.Data, values []ir.Var, firstField int64) ir.V
 		if s.IsConst(v) {
 			continue
 		}
-		store := ir.Instr{Op: ir.OpSetField, Imm: firstField + int64(i), Args: s.Operands(block, v)}
+		store := ir.Instr{Op: ir.OpSetField, Flags: ir.FlagStatic, Imm: firstField + int64(i), Args: s.Operands(block, v)}
 		if !s.Kind(v).MayPoint() {
-			store.Flags = ir.FlagNoBarrier
+			store.Flags |= ir.FlagNoBarrier
 		}
 		if data.Mutable {
 			data.Fields[i].Kind = s.Kind(v).Erased()

@@ -24,6 +24,8 @@ type Unit struct {
 	// site and caller overrules an earlier.
 	Decisions  []Decision
 	RecordsAll bool
+	// ImmutableStores are the places that store into a block known to be immutable.
+	ImmutableStores []*ir.Site
 	// Settled says that inlining and specialisation are over. From then on calls are only sent through wrappers.
 	Settled bool
 	// Used lists the units whose summaries have been read.
