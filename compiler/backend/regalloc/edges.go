@@ -190,9 +190,23 @@ func (a *Allocator) prepareLoop(header mir.BlockID) {
 			a.dropReg(victim)
 		}
 	}
-	calls := a.f.Blocks[header].LoopCalls
+	calls, clobbers := a.f.Blocks[header].LoopCalls, a.blocks[header].clobbers
+	for _, v := range a.live.members {
+		if a.vars[v].paramOf != header+1 {
+			a.vars[v].unsafe |= clobbers
+		}
+	}
 	for set := a.occupied; set != 0; set = set.Rest() {
-		if v := a.regs[set.First()]; calls || excess[a.bank(v)] > 0 {
+		v := a.regs[set.First()]
+		exposed := clobbers.Has(set.First())
+		if exposed {
+			if r := a.freeReg(v, clobbers); r != mir.NoReg {
+				a.dropReg(v)
+				a.setReg(v, r)
+				exposed = false
+			}
+		}
+		if calls || exposed || excess[a.bank(v)] > 0 {
 			a.giveSlot(v)
 			if a.live.distance(v) >= loopExitDistance {
 				a.dropReg(v)
@@ -211,7 +225,7 @@ func (a *Allocator) placeParams(b mir.BlockID) {
 		if home == mir.NoReg {
 			home = a.resolve(a.vars[param].hint)
 		}
-		if wantsReg(param) && (a.allocatable[a.bank(param)] &^ a.occupied).Has(home) {
+		if wantsReg(param) && (a.allocatable[a.bank(param)] &^ a.occupied &^ a.vars[param].unsafe).Has(home) {
 			a.setReg(param, home)
 		}
 	}

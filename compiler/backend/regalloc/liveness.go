@@ -171,6 +171,11 @@ func (a *Allocator) scan(b mir.BlockID, first bool) (peak [mir.Banks]int32) {
 		if isCall(in) {
 			s.calls++
 			wanted, nextCall = 0, s.position
+		} else if first && in.Clobbers != 0 && in.Clobbers != ^mir.RegSet(0) && !f.Blocks[b].Cold {
+			a.blocks[b].clobbers |= in.Clobbers
+			for _, v := range s.members {
+				a.vars[v].unsafe |= in.Clobbers
+			}
 		}
 		a.outlooks[int(f.Blocks[b].Instrs.Start)+i] = outlook{wanted, nextCall}
 		if in.Op == mir.Jump {
@@ -284,6 +289,7 @@ func (a *Allocator) analyse() {
 	}
 	for b := mir.BlockID(len(f.Blocks) - 1); b >= 0; b-- {
 		if loop := f.Enclosing(b); loop != mir.NoBlock && f.Blocks[b].Cold == f.Blocks[loop].Cold {
+			a.blocks[loop].clobbers |= a.blocks[b].clobbers
 			for bank, count := range a.blocks[b].pressure {
 				a.blocks[loop].pressure[bank] = max(a.blocks[loop].pressure[bank], count)
 			}

@@ -13,6 +13,7 @@ type blockState struct {
 	liveIn     mir.Span
 	toLatch    int
 	pressure   [mir.Banks]int32 // for a header, of its whole loop
+	clobbers   mir.RegSet       // likewise, by instructions other than calls
 	start, end snapshot
 }
 
@@ -254,7 +255,7 @@ func (a *Allocator) define(in *mir.Instr, pinned mir.RegSet) {
 		if locs[j] == mir.Anywhere {
 			r := a.resolve(futures[j].hint)
 			a.vacate(r, forbidden)
-			if free := reusable &^ a.occupied &^ forbidden; free == 0 || (a.allocatable[a.bank(v)] &^ a.occupied &^ forbidden).Has(r) {
+			if free := reusable &^ a.occupied &^ forbidden &^ a.vars[v].unsafe; free == 0 || (a.allocatable[a.bank(v)] &^ a.occupied &^ forbidden).Has(r) {
 				r = a.takeReg(v, forbidden)
 			} else if r = locs[in.Defs].Reg(); !free.Has(r) {
 				r = free.First()

@@ -17,6 +17,8 @@ type variable struct {
 	home     mir.Reg
 	homeSlot int32
 
+	// unsafe are the registers that instructions other than calls overwrite while it is live.
+	unsafe    mir.RegSet
 	untracked bool // a constant or a resident
 
 	paramOf    mir.BlockID // one more than the block of which it is a parameter, or zero
@@ -175,6 +177,9 @@ func (a *Allocator) freeReg(v mir.Var, forbidden mir.RegSet) mir.Reg {
 	free := a.allocatable[bank] &^ a.occupied &^ forbidden
 	if free == 0 {
 		return mir.NoReg
+	}
+	if safe := free &^ a.vars[v].unsafe; safe != 0 {
+		free = safe
 	}
 	if r := a.resolve(a.vars[v].hint); free.Has(r) {
 		return r
