@@ -18,6 +18,9 @@ const maxBytecodeArity = 5
 // Value checks a "val" or "external" declaration.
 func (c *Checker) Value(e *env.Env, syntax *ast.ValueDecl) (types.Item, *env.Env) {
 	defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attrs))
+	if len(syntax.Primitive) == 0 && !e.IsInSignature() {
+		diag.Fail(diag.Errorf(syntax.Span, "Value declarations are only allowed in signatures").WithHint("Use let to define a value."))
+	}
 	value := &types.Value{Info: env.InfoOf(syntax), Type: c.vars.Scheme(e, syntax.Type)}
 	if len(syntax.Primitive) > 0 {
 		value.Kind, value.Primitive = types.PrimitiveValue, primitive(e, syntax, value.Type)

@@ -92,3 +92,5 @@ module M : sig val x : int end = struct
   type c = d and d = int
   let x : c = 1
 end
+(* case: val outside a signature *)
+val x : int (* ERROR "only allowed in signatures" *)
