@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"caravan/compiler/source"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/printer"
@@ -14,6 +15,8 @@ import (
 // the reason why it does not, or "" if it does.
 type Matcher struct {
 	Env *env.Env
+	// Span is where alerts are reported.
+	Span source.Span
 	// Mark says that the constructors and labels which are wanted count as used.
 	Mark bool
 	// Got and Want are what a reason calls the two declarations.
@@ -25,6 +28,15 @@ const (
 	differentParams    = "Their parameters differ."
 	differentVariances = "Their variances do not agree."
 )
+
+// Alerts reports those of got that users of the wanted declaration would never see.
+func (m Matcher) Alerts(name string, got, want []types.Alert) {
+	for _, alert := range got {
+		if !slices.ContainsFunc(want, func(kept types.Alert) bool { return kept.Kind == alert.Kind }) {
+			m.Env.ReportAlerts(m.Span, name, []types.Alert{alert})
+		}
+	}
+}
 
 // Values matches two values. A value that is not an external cannot stand for one.
 func (m Matcher) Values(got, want *types.Value) string {
@@ -130,7 +142,7 @@ func (m Matcher) equalOne(context pairing, got, want *types.Type) string {
 func (m Matcher) clash(got, want *types.Type, relation string, err *unify.Error) string {
 	p := printer.New(m.Env)
 	text := fmt.Sprintf("The type %s %s the type %s", p.Expanded(got), relation, p.Expanded(want))
-	if detail := printer.Explain(m.Env, err); detail != "" {
+	if detail := p.Explain(err); detail != "" {
 		text += "\n" + detail
 	}
 	return text
@@ -240,6 +252,7 @@ func (m Matcher) definitions(got, want *types.TypeDecl) string {
 		return reason
 	}
 	for i, constructor := range got.Constructors {
+		m.Alerts(constructor.Name, constructor.Alerts, want.Constructors[i].Alerts)
 		if reason := m.constructor(params, constructor, want.Constructors[i]); reason != "" {
 			return fmt.Sprintf("The constructors named %s do not match.\n%s", constructor.Name, reason)
 		}
@@ -305,6 +318,7 @@ func (m Matcher) labels(params pairing, got, want []*types.LabelDecl) string {
 	}
 	var fields pairing
 	for i, label := range got {
+		m.Alerts(label.Name, label.Alerts, want[i].Alerts)
 		if label.Mutable != want[i].Mutable {
 			return fmt.Sprintf("The field %s is mutable in only one of them.", label.Name)
 		}

@@ -98,7 +98,7 @@ func CheckReexport(e *env.Env, span source.Span, path *types.Path, decl *types.T
 			reason = differentParams
 		default:
 			copied := e.Ctx.NewSubst().AddType(path, manifest.Path).TypeDecl(decl)
-			match := Matcher{Env: e, Mark: true, Got: "the original", Want: "this definition"}
+			match := Matcher{Env: e, Span: span, Mark: true, Got: "the original", Want: "this definition"}
 			if reason = match.Types(path, original, copied); reason == "" {
 				MarkComponents(decl, types.Exported)
 				return

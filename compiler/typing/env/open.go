@@ -63,7 +63,7 @@ func (e *Env) OpenImplicit(p *types.Path) *Env {
 // structureAt returns the components of the module p, or fails if it is not a structure.
 func (e *Env) structureAt(p *types.Path, span source.Span) *components {
 	if target := e.aliasedUnit(p); target != nil {
-		p = target
+		p, e = target, e.Quietly() // the alias has alerts of its own, which are not the unit's
 	}
 	en := e.loadModule(p, span)
 	c := e.componentsOf(en)

@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"slices"
 	"strings"
 
 	"caravan/compiler/source"
@@ -232,14 +231,14 @@ func (in inclusion) items(got, want types.Item) (coercion typed.Coercion, failur
 	if in.mark && kindOf(got.Decl) != extensionKind {
 		got.Decl.Common().Usage.Mark(types.Exported)
 	}
-	in.reportDroppedAlerts(got, want)
+	match := in.matcher()
+	match.Alerts(got.Ident.Name, got.Decl.Common().Alerts, want.Decl.Common().Alerts)
 	if kindOf(got.Decl) == moduleKind {
 		coercion, failure = in.modules(got, want)
 		return coercion, failure.inside("module " + got.Ident.Name)
 	}
 
 	want = in.subst.Item(want)
-	match := decls.Matcher{Env: in.env, Mark: in.mark, Got: "the first declaration", Want: "the second"}
 	reason := ""
 	switch decl := got.Decl.(type) {
 	case *types.Value:
@@ -303,11 +302,6 @@ func (in inclusion) equivalent(a, b types.ModuleType) *mismatch {
 	return nil
 }
 
-// reportDroppedAlerts reports the alerts of got that users of want would never see.
-func (in inclusion) reportDroppedAlerts(got, want types.Item) {
-	for _, alert := range got.Decl.Common().Alerts {
-		if !slices.ContainsFunc(want.Decl.Common().Alerts, func(kept types.Alert) bool { return kept.Kind == alert.Kind }) {
-			in.env.ReportAlerts(in.span, got.Ident.Name, []types.Alert{alert})
-		}
-	}
+func (in inclusion) matcher() decls.Matcher {
+	return decls.Matcher{Env: in.env, Span: in.span, Mark: in.mark, Got: "the first declaration", Want: "the second"}
 }

@@ -144,7 +144,7 @@ func (c *Checker) reportWeakVariables(e *env.Env, span source.Span, m types.Modu
 			return
 		}
 		e.Reporter.Report(diag.Errorf(firstSpan(value.Span, span), "The type of %s, %s,\ncontains type variables that cannot be generalized",
-			item.Ident.Name, printer.Type(e, value.Type)).WithHint("Add a type annotation, or give the definition an explicit parameter."))
+			item.Ident.Name, printer.Scheme(e, value.Type)).WithHint("Add a type annotation, or give the definition an explicit parameter."))
 	})
 }
 

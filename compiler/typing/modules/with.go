@@ -149,10 +149,10 @@ func checkRefinement(e *env.Env, span source.Span, name *ast.LongIdent, item typ
 	}
 	e.Ctx.ForgetExpansions()
 	defer e.Ctx.ForgetExpansions()
-	match := decls.Matcher{Env: e, Mark: true, Got: "the first declaration", Want: "the second"}
-	if reason := match.Types(item.Ident.Path(), decl, item.Decl.(*types.TypeDecl)); reason != "" {
+	in := inclusion{env: e, span: span, mark: true}
+	if reason := in.matcher().Types(item.Ident.Path(), decl, item.Decl.(*types.TypeDecl)); reason != "" {
 		refined := types.Item{Ident: item.Ident, Decl: decl, Rec: item.Rec}
-		diag.Fail(inclusion{env: e}.differentItems(refined, item, reason).diagnostic(span, refinementHeadline(name)))
+		diag.Fail(in.differentItems(refined, item, reason).diagnostic(span, refinementHeadline(name)))
 	}
 	decls.CheckReexport(e, span, item.Ident.Path(), decl)
 }
