@@ -52,7 +52,7 @@ func (l *lowerer) classes(item *typed.ClassItem, at level) {
 	f := l.f
 	for _, b := range item.Bindings {
 		f.Span = b.Span
-		l.bind(b.Ident, f.Alloc(0, ir.FlagMutable, slices.Repeat([]ir.Var{f.Int(0)}, classSize)...), at)
+		l.bind(b.Ident, f.Blank(classSize), at)
 	}
 	for _, b := range item.Bindings {
 		l.inBinding(b.Ident, at, func() {

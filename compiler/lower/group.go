@@ -91,7 +91,7 @@ func (l *lowerer) bindFunctions(defs []*definition, recursive bool, at level) {
 
 // linkGroups returns the block through which functions reach those of other closures. It is to hold exports.
 func (l *lowerer) linkGroups(defs []*definition, exports []export) ir.Var {
-	table := l.f.NewLarge(0, len(exports))
+	table := l.f.Blank(len(exports))
 	shared, places := l.f.Ref(table), make(map[emit.Ref]int, len(exports))
 	for i, e := range exports {
 		places[e.member.Self()] = i

@@ -139,7 +139,7 @@ func (l *lowerer) reserve(v *recursiveValue, at level) {
 		reserved = f.External(allocate, 0, ir.Value, f.Int(int64(v.shape.Size)))
 		v.complete = func(real ir.Var) { f.External("caml_update_dummy", 0, ir.Int, reserved, real) }
 	case letrec.Function:
-		cell := f.Alloc(0, ir.FlagMutable, f.Int(0))
+		cell := f.Blank(1)
 		reserved = l.forwarder(f.Ref(cell), v.shape.Value)
 		v.complete = func(real ir.Var) { f.SetField(cell, 0, real, ir.Value) }
 	default:

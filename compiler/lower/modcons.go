@@ -21,6 +21,9 @@ type filler struct {
 const fillerParams = 2
 
 func (l *lowerer) defineFiller(def *definition, kinds []ir.Kind) {
+	if l.findCall(def.innermost.Body) == noCall && (def.innermost.Cases == nil || l.findCallIn(def.innermost.Cases.Cases) == noCall) {
+		l.Reporter.Warnf(diag.UnusedTmcAttribute, def.Span, "This function is marked @tail_mod_cons\nbut is never applied in TMC position.")
+	}
 	l.define(def.filler, slices.Concat([]ir.Kind{ir.Value, ir.Int}, kinds), ir.Int, func(args []ir.Var) {
 		d := destination{form: toHole, modCons: true, block: args[0], index: args[1]}
 		l.functionBody(def.lambda, args[fillerParams:], false, d)
@@ -136,7 +139,6 @@ const (
 
 func (l *lowerer) findCall(e typed.Expr) fillerCall {
 	var ends []typed.Expr
-	var cases []*typed.Case
 	switch e := e.(type) {
 	case *typed.ApplyExpr:
 		c := flattenCall(e)
@@ -150,9 +152,9 @@ func (l *lowerer) findCall(e typed.Expr) fillerCall {
 	case *typed.IfExpr:
 		ends = []typed.Expr{e.Then, e.Else}
 	case *typed.MatchExpr:
-		cases = e.Cases
+		return l.findCallIn(e.Cases)
 	case *typed.TryExpr:
-		cases = e.Cases
+		return l.findCallIn(e.Cases)
 	default:
 		if body := typed.BodyOf(e); body != nil {
 			return l.findCall(body)
@@ -163,6 +165,11 @@ func (l *lowerer) findCall(e typed.Expr) fillerCall {
 	for _, end := range ends {
 		found = max(found, l.findCall(end))
 	}
+	return found
+}
+
+func (l *lowerer) findCallIn(cases []*typed.Case) fillerCall {
+	found := noCall
 	for _, c := range cases {
 		found = max(found, l.findCall(c.Body))
 	}

@@ -23,14 +23,6 @@ func (l *lowerer) block(m module) ir.Var {
 	if !m.value.IsZero() {
 		return l.f.Use(m.value)
 	}
-	if len(m.fields) > abi.MaxYoungWords {
-		// Filling the block field by field keeps few values live at once.
-		block := l.f.NewLarge(0, len(m.fields))
-		for i, field := range m.fields {
-			l.f.SetField(block, i, l.block(field), ir.Value)
-		}
-		return block
-	}
 	fields := make([]ir.Var, len(m.fields))
 	for i, field := range m.fields {
 		fields[i] = l.block(field)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"caravan/compiler/ir"
-	"caravan/runtime/abi"
 )
 
 // Bool returns a constant boolean.
@@ -107,12 +106,6 @@ func (f *Function) Alloc(tag uint8, flags ir.Flags, fields ...ir.Var) ir.Var {
 		return f.staticBlock(tag, fields)
 	case constant && len(fields) > maxInlineCopy:
 		return f.External("caml_obj_dup", 0, ir.Value, f.staticBlock(tag, fields))
-	case len(fields) > abi.MaxYoungWords:
-		block := f.NewLarge(tag, len(fields))
-		for i, v := range fields {
-			f.SetField(block, i, v, ir.Value)
-		}
-		return block
 	}
 	f.Locate()
 	return f.Emit(ir.Instr{Op: ir.OpAlloc, Flags: flags, Imm: int64(tag), Args: f.Operands(fields...)}, ir.Value)
@@ -126,12 +119,9 @@ func (f *Function) staticBlock(tag uint8, fields []ir.Var) ir.Var {
 	return f.Const(f.Unit.BlockConst(tag, constants...))
 }
 
-// NewLarge returns a block from the runtime, for the caller to fill.
-func (f *Function) NewLarge(tag uint8, words int) ir.Var {
-	if tag == abi.DoubleArrayTag {
-		return f.External("caml_floatarray_create", 0, ir.Value, f.Int(int64(words)))
-	}
-	return f.External("caml_obj_block", 0, ir.Value, f.Int(int64(tag)), f.Int(int64(words)))
+// Blank returns a mutable block of units, for the caller to fill.
+func (f *Function) Blank(words int) ir.Var {
+	return f.Alloc(0, ir.FlagMutable, slices.Repeat([]ir.Var{f.Int(0)}, words)...)
 }
 
 // External calls a primitive of the runtime.
