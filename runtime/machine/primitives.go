@@ -4,7 +4,7 @@ import "caravan/runtime/abi"
 
 // Primitives are the Go primitives that are bound up with the collector, domains and control flow.
 var Primitives = []abi.Primitive{
-	{Name: "caml_register_named_value", Func: registerNamedValue},
+	{Name: "caml_register_named_value", Func: (*Domain).Register},
 	{Name: "caml_install_signal_handler", Func: installSignalHandler},
 	{Name: "caml_runtime_parameters", Func: runtimeParameters},
 

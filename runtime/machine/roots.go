@@ -24,7 +24,8 @@ func Named(name string) Value {
 	return 0
 }
 
-func registerNamedValue(_ *Domain, name, v Value) Value {
+// Register keeps v under a name, which is an OCaml string, for Named.
+func (*Domain) Register(name, v Value) Value {
 	named.Lock()
 	defer named.Unlock()
 	if i, found := named.index[name.View()]; found {

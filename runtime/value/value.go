@@ -99,6 +99,11 @@ func (v Value) Init(i int, field Value) { *v.Slot(i) = field }
 // Fields returns the block's fields in place.
 func (v Value) Fields() []Value { return memory.Slice[Value](uintptr(v), v.Size()) }
 
+// FieldsAt returns count fields from field i on, in place and unchecked.
+func (v Value) FieldsAt(i, count int) []Value {
+	return memory.Slice[Value](uintptr(v)+uintptr(8*i), count)
+}
+
 // Word returns field i as a raw word.
 func (v Value) Word(i int) uint64 { return uint64(v.Field(i)) }
 
@@ -125,6 +130,9 @@ func (v Value) Length() int {
 
 // Bytes returns the contents of a string in place.
 func (v Value) Bytes() []byte { return memory.Slice[byte](uintptr(v), v.Length()) }
+
+// BytesAt returns count bytes of a string from offset i on, in place and unchecked.
+func (v Value) BytesAt(i, count int) []byte { return memory.Slice[byte](uintptr(v)+uintptr(i), count) }
 
 // View returns the contents of a string in place. It is valid only until the next collection or mutation.
 func (v Value) View() string { return unsafe.String(memory.At[byte](uintptr(v)), v.Length()) }

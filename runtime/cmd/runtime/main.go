@@ -7,14 +7,30 @@ package main
 import (
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
+	"caravan/runtime/prims/arrays"
+	"caravan/runtime/prims/automata"
+	"caravan/runtime/prims/channel"
+	"caravan/runtime/prims/numerals"
+	"caravan/runtime/prims/objects"
+	"caravan/runtime/prims/structural"
+	"caravan/runtime/prims/system"
 )
 
 var descriptor = abi.Descriptor{
-	Magic:      abi.DescriptorMagic,
-	Version:    abi.DescriptorVersion,
-	Routines:   &machine.Routines,
-	Primitives: []*[]abi.Primitive{&machine.Primitives},
-	Direct:     []*abi.DirectPrimitive{&machine.Direct[0]},
+	Magic:    abi.DescriptorMagic,
+	Version:  abi.DescriptorVersion,
+	Routines: &machine.Routines,
+	Primitives: []*[]abi.Primitive{
+		&machine.Primitives,
+		&arrays.Primitives,
+		&automata.Primitives,
+		&channel.Primitives,
+		&numerals.Primitives,
+		&objects.Primitives,
+		&structural.Primitives,
+		&system.Primitives,
+	},
+	Direct: []*abi.DirectPrimitive{&machine.Direct[0]},
 }
 
 func main() { machine.Run(&descriptor.Program) }
