@@ -141,22 +141,22 @@ func (m *matcher) step(rows []*row, fail *emit.Label) []*row {
 		return rows[1:]
 	}
 	if first.tests.family == alternatives {
-		m.backtrack(func(next *emit.Label) { m.tryAlternatives(first, next) })
+		m.before(rows[1:], fail, func(next *emit.Label) { m.tryAlternatives(first, next) })
 		return rows[1:]
 	}
 	subject := m.load(first.tests.at, first.tests.family.kind())
 	m.testedMutable = m.testedMutable || first.tests.at.unstable
 	outcomes, rest := m.deal(rows)
-	if len(rest) == 0 {
-		m.branch(subject, outcomes, fail)
-	} else {
-		m.backtrack(func(next *emit.Label) { m.branch(subject, outcomes, next) })
-	}
+	m.before(rest, fail, func(next *emit.Label) { m.branch(subject, outcomes, next) })
 	return rest
 }
 
-// backtrack runs attempt and continues where it fails.
-func (m *matcher) backtrack(attempt func(fail *emit.Label)) {
+// before runs attempt and continues where it fails, so that rest can be tried. If there is no rest, it goes to fail.
+func (m *matcher) before(rest []*row, fail *emit.Label, attempt func(fail *emit.Label)) {
+	if len(rest) == 0 {
+		attempt(fail)
+		return
+	}
 	var next emit.Label
 	mark := len(m.loaded)
 	attempt(&next)
@@ -193,6 +193,7 @@ func (m *matcher) tryAlternatives(r *row, fail *emit.Label) {
 	for i, v := range m.f.Place(&clause.Arm.Label) {
 		rest.bound = &binding{ident: clause.Arm.Bound[i], at: &part{value: v}, next: rest.bound}
 	}
+	m.backtracked = true // what the alternatives read is forgotten
 	m.compile([]*row{rest}, fail)
 }
 
