@@ -259,6 +259,8 @@ func (g *generator) wordExpression(choice int) ir.Var {
 		return g.OpImm(ir.OpSignExtend, 8<<g.IntN(3), ir.Word, g.operand(ir.Word))
 	case 5:
 		return g.OpImm(ir.OpByteSwap, 16<<g.IntN(3), ir.Word, g.operand(ir.Word))
+	case 7:
+		return g.rotation()
 	case 6:
 		if g.IntN(2) == 0 {
 			return g.Op(ir.OpFloatBits, ir.Word, g.ordinaryFloat())
@@ -266,6 +268,21 @@ func (g *generator) wordExpression(choice int) ir.Var {
 		return g.Op(ir.OpFloatToWord, ir.Word, g.operand(ir.Float))
 	}
 	return g.arithmetic(ir.OpWordAdd, ir.Word)
+}
+
+// rotation returns two shifts that may amount to a rotation, of a word or of its low half.
+func (g *generator) rotation() ir.Var {
+	x, count, size := g.operand(ir.Word), g.Int64N(32), pick[int64](g, 32, 64)
+	low := x
+	if size == 32 {
+		low = g.Op(ir.OpWordAnd, ir.Word, x, g.Word(math.MaxUint32))
+	}
+	left, right := g.Op(ir.OpWordShl, ir.Word, x, g.Word(count)), g.Op(ir.OpWordShr, ir.Word, low, g.Word(size-count))
+	both := g.Op(pick(g, ir.OpWordOr, ir.OpWordXor), ir.Word, left, right)
+	if g.IntN(2) == 0 {
+		return both
+	}
+	return g.OpImm(ir.OpSignExtend, 32, ir.Word, g.Op(ir.OpWordAdd+ir.Op(g.IntN(3)), ir.Word, both, g.either(ir.Word)))
 }
 
 // ordinaryFloat is never a NaN, whose bits depend on the order of operands.

@@ -67,6 +67,46 @@ func TestLinkDropsWhatIsOnlyStoredTo(t *testing.T) {
 	}
 }
 
+func TestLinkMergesEqualSpecialisations(t *testing.T) {
+	const unit = `unit @U @U.init
+func @U.count$$x -> value
+b0(n)
+  done = cmp.eq(n, 0)
+  branch(done) b1 b2
+b1()
+  r = call @U.last$$x()
+  return(r)
+b2()
+  m = sub(n, 1)
+  s = call @U.count$$x(m)
+  return(s)
+func @U.last$$x -> value
+b0()
+  u = external @show_word(Nw)
+  return(u)
+func @U.init -> value
+b0()
+  u = call @U.count$$x(3)
+  return(u)
+`
+	instance := func(name, shown string) *obj.File {
+		return compileText(t, strings.NewReplacer("@U", "@"+name, "Nw", shown).Replace(unit))
+	}
+	files := []*obj.File{instance("A", "1w"), instance("B", "2w"), instance("C", "1w")}
+	var kept []string
+	for _, symbol := range must(linked(t, link.Options{}, files...).Symbols())(t) {
+		if strings.HasSuffix(symbol.Name, "count$$x") {
+			kept = append(kept, symbol.Name)
+		}
+	}
+	if want := []string{"A.count$$x", "B.count$$x"}; !slices.Equal(kept, want) {
+		t.Errorf("kept %q, want %q", kept, want)
+	}
+	if got := run(t, "", files...); got != "1\n2\n1\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
 	for _, segment := range linked(t, link.Options{}, compileText(t, library)).Progs {
 		if segment.Flags&elf.PF_W != 0 && segment.Flags&elf.PF_X != 0 {

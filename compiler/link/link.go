@@ -31,6 +31,7 @@ type linker struct {
 	defined map[ir.Symbol]targetID
 	pending []targetID
 	thunks  []thunk
+	copies  []copyOf
 
 	text, roots, data region
 	// sink is the address that takes the stores into dropped data.
@@ -60,6 +61,7 @@ func Link(runtime []byte, units []*obj.File, options Options) ([]byte, error) {
 	if err := l.mark(); err != nil {
 		return nil, err
 	}
+	l.mergeSpecialisations()
 	l.layOut(out.freeAddress)
 	positions := l.findPositions()
 	tables, program := l.describe(positions, alignUp(l.data.end, pageSize))
@@ -118,6 +120,9 @@ func (l *linker) layOut(base uint64) {
 
 	starts := [...]uint64{obj.Text: l.text.start, obj.Roots: l.roots.start, obj.Data: l.data.start}
 	l.each(func(u *unit, index int, t *target) { t.address += starts[u.Atoms[index].Section] })
+	for _, c := range l.copies {
+		l.targets[c.dropped].address = l.targets[c.kept].address
+	}
 	for i, thunk := range l.thunks {
 		l.targets[thunk.target].address = l.text.start + amd64.ThunkSize*uint64(i)
 	}
@@ -153,7 +158,7 @@ func (l *linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *
 		le.PutUint64(field, le.Uint64(field)+to.address)
 	case kind == obj.Relative32:
 		le.PutUint32(field, le.Uint32(field)+uint32(to.address-address-4))
-	case to.live:
+	case to.address != 0:
 		le.PutUint32(field, le.Uint32(field)+uint32(to.address))
 	default:
 		le.PutUint32(field, uint32(l.sink))

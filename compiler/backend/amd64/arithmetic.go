@@ -144,12 +144,16 @@ func (s *selector) wordArithmetic(in *ir.Instr) {
 	dst, x := mir.Var(in.Dst), in.Args[0]
 	switch in.Op {
 	case ir.OpWordAdd:
+		if n, ok := s.wordNumber(in.Args[1], in.Dst); ok {
+			s.defineSum(in.Dst, s.sum(x).offset(n))
+			return
+		}
 		s.defineSum(in.Dst, s.sumOf(s.sum(x), s.sum(in.Args[1])))
 	case ir.OpWordSub:
 		s.defineSum(in.Dst, s.difference(x, in.Args[1], 0))
 	case ir.OpWordMul:
 		x, y := s.ordered(in)
-		if n, ok := s.number(y); ok {
+		if n, ok := s.wordNumber(y, in.Dst); ok {
 			s.defineSum(in.Dst, s.product(s.sum(x), n))
 			return
 		}
@@ -157,12 +161,7 @@ func (s *selector) wordArithmetic(in *ir.Instr) {
 	case ir.OpWordDiv, ir.OpWordMod:
 		s.wordDivision(in)
 	case ir.OpWordAnd, ir.OpWordOr, ir.OpWordXor:
-		x, y := s.ordered(in)
-		if n, ok := s.number(y); ok && in.Op == ir.OpWordAnd && n == math.MaxUint32 {
-			s.define(dst, mir.Instr{Op: opExtend, Variant: accessUint32}, inReg(s.reg(x)))
-			return
-		}
-		s.alu(dst, [...]uint8{aluAnd, aluOr, aluXor}[in.Op-ir.OpWordAnd], s.reg(x), s.source(y))
+		s.wordLogic(in)
 	case ir.OpWordShl, ir.OpWordShr, ir.OpWordSar:
 		op := [...]uint8{shiftLeft, shiftLogical, shiftArithmetic}[in.Op-ir.OpWordShl]
 		if n, ok := s.number(in.Args[1]); !ok {
@@ -173,6 +172,10 @@ func (s *selector) wordArithmetic(in *ir.Instr) {
 			s.shiftBy(dst, op, s.reg(x), n)
 		}
 	case ir.OpSignExtend:
+		if in.Imm == 32 && !s.facts[in.Dst].highUsed {
+			s.facts[in.Dst].alias = s.reg(x)
+			return
+		}
 		access := [...]ir.Access{1: ir.Int8, 2: ir.Int16, 4: ir.Int32}[in.Imm/8]
 		s.define(dst, mir.Instr{Op: opExtend, Variant: uint8(access)}, inReg(s.reg(x)))
 	case ir.OpByteSwap:
@@ -185,6 +188,21 @@ func (s *selector) wordArithmetic(in *ir.Instr) {
 		s.defineSum(in.Dst, s.shifted(s.sum(x), 1).offset(1))
 	case ir.OpUntag:
 		s.facts[in.Dst].alias = s.untag(x)
+	}
+}
+
+func (s *selector) wordLogic(in *ir.Instr) {
+	dst, op := mir.Var(in.Dst), [...]uint8{aluAnd, aluOr, aluXor}[in.Op-ir.OpWordAnd]
+	x, y := s.ordered(in)
+	switch n, isNumber := s.wordNumber(y, in.Dst); {
+	case isNumber && op == aluAnd && n == math.MaxUint32:
+		s.define(dst, mir.Instr{Op: opExtend, Variant: accessUint32}, inReg(s.reg(x)))
+	case isNumber && op == aluAnd && n == -1:
+		s.copy(dst, s.value(x))
+	case isNumber:
+		s.alu(dst, op, s.reg(x), s.numberSource(n))
+	case op == aluAnd || !s.rotation(in.Dst, x, y) && !s.rotation(in.Dst, y, x):
+		s.alu(dst, op, s.reg(x), s.source(y))
 	}
 }
 

@@ -210,6 +210,10 @@ func (e *emitter) arithmetic(in *mir.Instr, dst, left mir.Reg) {
 		} else {
 			e.modRM(wide|opcodeShiftCL, mir.Reg(in.Variant), direct(dst))
 		}
+	case opRotate32:
+		e.load(dst, direct(left))
+		e.modRM(opcodeShiftImm, shiftRotate, direct(dst))
+		e.bytes(byte(in.Imm))
 	case opByteSwap:
 		e.load(dst, direct(left))
 		if in.Imm == 64 {

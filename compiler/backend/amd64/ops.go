@@ -61,6 +61,7 @@ const (
 	opDivide                                // RAX, RDX = RAX / operand; Variant is 1 for the remainder, Cond 1 if it may overflow
 	opNegate                                // result = -operand
 	opShift                                 // result = operand (shift in Variant) Imm or RCX
+	opRotate32                              // result = the low half of operand, rotated left by Imm
 	opExtend                                // result = the low part of operand, as the ir.Access in Variant
 	opByteSwap                              // result = the low Imm bits of operand, reversed
 	opFloatALU                              // result = operand (SSE opcode in Variant) source

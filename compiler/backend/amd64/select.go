@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"caravan/compiler/backend/mir"
 	"caravan/compiler/ir"
 )
@@ -45,6 +47,7 @@ type facts struct {
 	form     address
 	isSum    bool
 	isLoaded bool
+	highUsed bool // some use depends on its upper 32 bits
 }
 
 type blockFacts struct {
@@ -82,19 +85,24 @@ func (s *selector) selectFunc(f *ir.Func, m *mir.Func) {
 	}
 }
 
-// survey counts uses and predecessors.
+// survey finds how each variable is used, and counts predecessors. It meets all of a variable's uses before its definition.
 func (s *selector) survey() {
 	s.facts = mir.Cleared(s.facts, len(s.f.Vars))
 	s.blocks = mir.Cleared(s.blocks, len(s.f.Blocks))
 	for _, b := range s.f.Blocks {
 		s.m.Blocks[s.m.NewBlock()].Cold = b.Cold
-		for i := range b.Instrs {
-			for _, v := range b.Instrs[i].Args {
-				s.facts[v].uses++
-			}
-		}
+	}
+	for _, b := range slices.Backward(s.f.Blocks) {
 		for _, v := range b.Args {
 			s.facts[v].uses++
+			s.facts[v].highUsed = true
+		}
+		for i := len(b.Instrs) - 1; i >= 0; i-- {
+			for index, v := range b.Instrs[i].Args {
+				facts := &s.facts[v]
+				facts.uses++
+				facts.highUsed = facts.highUsed || s.readsHighHalf(&b.Instrs[i], index)
+			}
 		}
 		for _, succ := range b.Succs {
 			s.blocks[succ.ID].preds++
