@@ -12,7 +12,7 @@ func CheckClasses(item *typed.ClassItem) {
 		for class := b.Class; class != nil; {
 			switch c := class.(type) {
 			case *typed.LetClass:
-				u.bindings(c.Rec, c.Bindings, inspected)
+				u.bindings(c.Rec, c.Bindings, returned)
 				class = c.Body
 			case *typed.ConstraintClass:
 				class = c.Class

@@ -68,7 +68,7 @@ func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
 
 // bindParams unifies the fresh parameters of an abbreviation that has constraints with its arguments.
 func bindParams(e *env.Env, params, args []*types.Type) bool {
-	u := unifier{comparison: comparison{env: e}, inExpansion: true}
+	u := unifier{comparison: comparison{env: e, inExpansion: true}}
 	return pairwise(params, args, u.unifyVar) == nil
 }
 

@@ -89,9 +89,6 @@ func (g *Generality) instantiate(v, t *types.Type) *Error {
 		captures := false
 		t.Walk(&seen, func(node *types.Type) bool {
 			captures = captures || node.Kind == types.Var && node.Level >= SubjectLevel
-			if node.Kind == types.Variant && node.Row().IsStatic() {
-				seen.Add(node.Row().More)
-			}
 			return node.Level > v.Level
 		})
 		if captures {

@@ -12,6 +12,8 @@ import (
 type comparison struct {
 	env     *env.Env
 	binders *binders
+	// inExpansion is set while the arguments of an abbreviation are matched with its constraints.
+	inExpansion bool
 }
 
 // binders pairs the univars of two Poly nodes being compared, as their occurrences meet.
@@ -117,7 +119,8 @@ func (c *comparison) pairUnivars(a, b *types.Type) *Error {
 
 // checkUnivars fails if t mentions a univar of a Poly being compared, and so cannot instantiate a variable.
 func (c *comparison) checkUnivars(t *types.Type) *Error {
-	if c.binders == nil {
+	// As in OCaml, a constraint may not take a univar out of an argument. The rest of an object is left whole.
+	if c.binders == nil && (!c.inExpansion || t.Kind == types.Field) {
 		return nil
 	}
 	return freeUnivar(c.env, t, false)

@@ -14,7 +14,7 @@ func Subtype(e *env.Env, sub, super *types.Type) (finish func() *Error, err *Err
 	}
 	return func() *Error {
 		for _, q := range s.equations {
-			u := unifier{comparison: comparison{e, q.binders}}
+			u := unifier{comparison: comparison{env: e, binders: q.binders}}
 			if err := u.unify(q.Got, q.Want); err != nil {
 				return err.within(sub, super).done()
 			}

@@ -10,9 +10,7 @@ type unifier struct {
 	comparison
 	// pattern is set if equations may be learnt. Structure is then recorded as equal rather than linked.
 	pattern *patternMode
-	// inExpansion is set while the arguments of an abbreviation are matched with its constraints.
-	inExpansion bool
-	depth       int
+	depth   int
 }
 
 // deepNesting is the depth past which a type may be cyclic without an object
