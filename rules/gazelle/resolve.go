@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"caravan/compiler/library"
-	"caravan/compiler/syntax"
 	"github.com/bazelbuild/bazel-gazelle/config"
 	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/repo"
@@ -61,45 +60,30 @@ func (l *Language) Resolve(c *config.Config, index *resolve.RuleIndex, _ *repo.R
 // dependencies works out module_deps and deps, unless a source is broken or a name ambiguous.
 func (res *resolver) dependencies() (entries moduleDeps, deps map[label.Label]bool, ok bool) {
 	t := res.target
-	entries, deps = moduleDeps{}, map[label.Label]bool{}
 	scope := library.Scope{Siblings: map[string]bool{}, Import: res.lookUp, Opens: t.existing.AttrStrings("opens")}
 	if t.existing.Attr("opens") == nil {
 		scope.Opens = t.rule.AttrStrings("opens")
 	}
-	// The entries of generated modules are the user's to write. Without them the target has to be one action.
-	written := readModuleDeps(t.existing.Attr("module_deps"))
-	free := map[string][][]syntax.Dependency{}
-	var generated []string
-	for _, entry := range t.srcs {
-		module, scan := moduleOf(entry), t.scans[entry]
-		switch scope.Siblings[module] = true; {
-		case scan.isBroken:
+	entries, canSplit := t.writtenEntries()
+	for module := range entries {
+		scope.Siblings[module] = true
+	}
+	for _, file := range t.srcs {
+		if scope.Siblings[moduleOf(file)] = true; t.scans[file].isBroken {
 			return nil, nil, false
-		case scan.isGenerated:
-			generated = append(generated, module)
-		default:
-			free[module] = append(free[module], scan.free)
 		}
 	}
-	isSplit := !slices.ContainsFunc(generated, func(module string) bool { return module != "" && written[module] == nil })
-	if t.hasUnknownSrcs || slices.Contains(generated, "") {
-		isSplit = isSplit && len(written) > 0
-		generated = append(generated, slices.DeleteFunc(slices.Collect(maps.Keys(written)), func(m string) bool { return scope.Siblings[m] })...)
-	}
-	for _, module := range generated {
-		if module != "" {
-			scope.Siblings[module], entries[module] = true, written[module]
+	uses := map[string][]library.Use{}
+	for _, file := range t.srcs {
+		if module, scan := moduleOf(file), t.scans[file]; !scan.isGenerated {
+			uses[module] = append(uses[module], scope.Uses(module, scan.free)...)
 		}
 	}
 
-	ok = true
-	for _, module := range slices.Sorted(maps.Keys(free)) {
-		var uses []library.Use
-		for _, ofFile := range free[module] {
-			uses = append(uses, scope.Uses(module, ofFile)...)
-		}
-		names := slices.Clone(entries[module])
-		for _, use := range library.Distinct(uses) {
+	deps, ok = res.depsWithoutUses(), true
+	for _, module := range slices.Sorted(maps.Keys(uses)) {
+		names := entries[module]
+		for _, use := range library.Distinct(uses[module]) {
 			names = append(names, use.String())
 			if use.Sibling {
 				continue
@@ -107,28 +91,59 @@ func (res *resolver) dependencies() (entries moduleDeps, deps map[label.Label]bo
 			candidates := res.found[use.Module]
 			if deps[candidates[0]] = true; len(candidates) > 1 {
 				res.lang.problem("%s: %s uses %s, which %s and %s both define. Add one to deps, or write `# gazelle:resolve ocaml %s LABEL`.",
-					res.from.Rel(res.from.Repo, "/"), module, use.Module, candidates[0], candidates[1], use.Module)
+					label.New("", res.from.Pkg, res.from.Name), module, use.Module, candidates[0], candidates[1], use.Module)
 				ok = false
 			}
 		}
 		slices.Sort(names)
 		entries[module] = slices.Compact(names)
 	}
+	if !canSplit {
+		entries = nil
+	}
+	return entries, deps, ok
+}
+
+// writtenEntries returns the entries of module_deps that are the user's to write, because their modules are generated.
+// If one is missing, the target has to be a single action.
+func (t *target) writtenEntries() (entries moduleDeps, isComplete bool) {
+	written := readModuleDeps(t.existing.Attr("module_deps"))
+	entries, isComplete = moduleDeps{}, true
+	hasUnnamed := t.hasUnknownSrcs
+	unaccounted := maps.Clone(written)
+	for _, file := range t.srcs {
+		module := moduleOf(file)
+		delete(unaccounted, module)
+		if module == "" {
+			hasUnnamed = true
+		} else if t.scans[file].isGenerated {
+			entries[module], isComplete = written[module], isComplete && written[module] != nil
+		}
+	}
+	if hasUnnamed {
+		maps.Copy(entries, unaccounted)
+		isComplete = isComplete && len(unaccounted) > 0
+	}
+	return entries, isComplete
+}
+
+// depsWithoutUses returns the dependencies that stay although no source that can be read need name them.
+func (res *resolver) depsWithoutUses() map[label.Label]bool {
+	t := res.target
+	hasUnread := t.hasUnknownSrcs || slices.ContainsFunc(t.srcs, func(file string) bool { return t.scans[file].isGenerated })
+	isAlwaysLinked := func(dep label.Label) bool { return res.lang.libraries[dep] != nil && res.lang.libraries[dep].alwaysLink }
+	deps := map[label.Label]bool{}
 	for _, dep := range res.present {
-		// No source that can be read need show why one of these is there.
-		if indexed := res.lang.libraries[dep]; len(generated) > 0 || t.hasUnknownSrcs || indexed == nil && dep.Repo != res.from.Repo || indexed != nil && indexed.alwaysLink {
+		if hasUnread || dep.Repo != res.from.Repo || isAlwaysLinked(dep) {
 			deps[dep] = true
 		}
 	}
 	for dep := range t.duneLibraries {
-		if indexed := res.lang.libraries[dep]; indexed != nil && indexed.alwaysLink && t.rule.Kind() != libraryKind {
+		if isAlwaysLinked(dep) && t.rule.Kind() != libraryKind {
 			deps[dep] = true
 		}
 	}
-	if !isSplit {
-		entries = nil
-	}
-	return entries, deps, ok
+	return deps
 }
 
 // lookUp is the library.Scope's Import.
