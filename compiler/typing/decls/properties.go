@@ -65,16 +65,27 @@ func immediacy(e *env.Env, decl *types.TypeDecl, attrs ast.Attributes) types.Imm
 	switch {
 	case decl.IsUnboxed():
 		if representation := unify.UnboxedRepresentation(e, unboxedContent(decl)); representation != nil {
-			return unify.Immediacy(e, representation)
+			return statedImmediacy(e, representation)
 		}
 	case decl.Kind == types.VariantType:
 		if !slices.ContainsFunc(decl.Constructors, func(c *types.ConstructorDecl) bool { return !c.IsConstant() }) {
 			return types.Immediate
 		}
 	case decl.Kind == types.AbstractType && decl.Manifest != nil:
-		return unify.Immediacy(e, decl.Manifest)
+		return statedImmediacy(e, decl.Manifest)
 	case decl.Kind == types.AbstractType:
 		return declaredImmediacy(attrs)
+	}
+	return types.NotImmediate
+}
+
+// statedImmediacy trusts the declaration at the head of t, and does not look through it.
+func statedImmediacy(e *env.Env, t *types.Type) types.Immediacy {
+	if t = t.Repr(); t.Kind != types.Constr {
+		return unify.Immediacy(e, t)
+	}
+	if decl := e.FindType(t.Path); decl != nil {
+		return decl.Immediacy
 	}
 	return types.NotImmediate
 }

@@ -94,3 +94,7 @@ module M : sig val x : int end = struct
 end
 (* case: val outside a signature *)
 val x : int (* ERROR "only allowed in signatures" *)
+(* case: immediacy is settled where a type is defined *)
+module F (X : sig type t end) = struct type u = X.t end
+module R = F (struct type t = int end)
+type v = R.u [@@immediate] (* ERROR "non-pointer" *)

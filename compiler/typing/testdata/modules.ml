@@ -117,3 +117,7 @@ module M : sig val kept : int end = struct
   let dropped = 2 (* WARNING "unused value dropped" *)
   module Inner = struct end (* WARNING "unused module Inner" *)
 end
+(* case: a weak row cannot become polymorphic *)
+let skip x `A = x
+module Ok : sig val f : [ `A ] -> unit end = struct let f = skip () end
+module Bad : sig val f : [< `A ] -> unit end = struct let f = skip () end (* ERROR "does not match" *)

@@ -150,6 +150,9 @@ func (g *Generality) rows(a, b *types.Row) *Error {
 	case a.More.Kind == types.Univar || b.More.Kind == types.Univar:
 		err = g.relateForms(a.More, b.More, g.match)
 	case a.IsStatic():
+	case flexible && a.More.Level < SubjectLevel && b.More.Kind == types.Var && b.More.Level >= SubjectLevel && !b.IsStatic():
+		// Without its cases the extension below would pass for a static row, and hide this capture.
+		err = clash()
 	case flexible:
 		err = g.instantiate(a.More, ctx.Generic().NewVariant(&types.Row{Cases: extra, More: b.More, Closed: b.Closed, Fixed: b.Fixed}))
 	case a.More.Kind == types.Constr && b.More.Kind == types.Constr:
