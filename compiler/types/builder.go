@@ -9,7 +9,6 @@ type Builder struct {
 // nodeSource numbers nodes and allocates them in batches.
 type nodeSource struct {
 	lastID int32
-	shared bool
 	free   []Type
 	slots  []*Type
 }
@@ -20,7 +19,7 @@ const batchSize = 64
 // for types that several units use at once. Builders should differ in their
 // seeds, which only serve to spread nodes over hash tables.
 func SharedBuilder(seed uint32) Builder {
-	return Builder{&nodeSource{shared: true, lastID: -int32(seed>>2) - 1<<29}, GenericLevel}
+	return Builder{&nodeSource{lastID: -int32(seed>>2) - 1<<29}, GenericLevel}
 }
 
 func (b Builder) node(kind Kind) *Type {
@@ -31,7 +30,7 @@ func (b Builder) node(kind Kind) *Type {
 	t := &source.free[0]
 	source.free = source.free[1:]
 	source.lastID++
-	t.Kind, t.Level, t.id, t.shared = kind, b.Level, source.lastID, source.shared
+	t.Kind, t.Level, t.id = kind, b.Level, source.lastID
 	return t
 }
 

@@ -93,3 +93,6 @@ func (c *Context) Rename(id *Ident) *Ident { return c.NewScopedIdent(id.Name, id
 
 // LastStamp returns the stamp of the newest identifier. Those made from now on have higher ones.
 func (c *Context) LastStamp() int32 { return c.lastStamp }
+
+// NodeCount returns the number of type nodes made so far.
+func (c *Context) NodeCount() int { return int(c.nodes.lastID) }

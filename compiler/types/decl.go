@@ -67,6 +67,8 @@ type Value struct {
 	Type      *Type
 	Kind      ValueKind
 	Primitive *Primitive
+	// Doubtful says that an earlier error may have left Type less precise than it should be.
+	Doubtful bool
 	// Mutable applies to an InstanceVariable.
 	Mutable bool
 	// Class is the class body that binds an InstanceVariable, SelfValue or AncestorValue.

@@ -27,7 +27,7 @@ func (c *Context) Expand(origin *Type, decl *TypeDecl, args []*Type) (params []*
 	}
 	k := copier{Builder: c.At(origin.Level), unfolding: e}
 	params, e.Body = k.apply(decl.Params, decl.Manifest, args)
-	if !origin.shared {
+	if !origin.Shared() {
 		origin.extra = &e.holder
 	}
 	return params, e

@@ -16,7 +16,7 @@ func (s *substituter) copy(t *Type) *Type {
 	if known, ok := s.copies.Get(t); ok {
 		return known
 	}
-	if isVariable && !t.shared || t.Kind == Field && t.Name == DummyMethod && t.Level != GenericLevel {
+	if isVariable && !t.Shared() || t.Kind == Field && t.Name == DummyMethod && t.Level != GenericLevel {
 		return t
 	}
 	b := s.ctx.Generic()

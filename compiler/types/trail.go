@@ -56,7 +56,7 @@ func (c *Context) OnBacktrack(undo func()) {
 
 // record saves the state of t before a change, and reports whether t may change at all.
 func (c *Context) record(t *Type) bool {
-	if t.shared {
+	if t.Shared() {
 		return false
 	}
 	if t.id <= c.trailFrom {
@@ -78,6 +78,9 @@ func (c *Context) Link(t, target *Type) {
 		return
 	}
 	t.link = target
+	if t.rank == target.rank && !target.Shared() {
+		target.rank++
+	}
 	if t.Kind == Var && target.Kind == Var && t.Name != "" && (target.Name == "" || t.Level < target.Level) {
 		c.SetName(target, t.Name)
 	}
@@ -106,18 +109,17 @@ func (c *Context) SetScope(t *Type, scope Level) {
 
 // rewrite prepares for a change to the form of t, and reports whether it may be made.
 func (c *Context) rewrite(t *Type) bool {
-	if !t.shared && t.id <= c.trailFrom {
+	if !t.Shared() && t.id <= c.trailFrom {
 		before := *t
 		c.OnBacktrack(func() { *t = before })
 	}
-	return !t.shared
+	return !t.Shared()
 }
 
 // Replace gives the node t the form of model, and keeps its level and scope.
 func (c *Context) Replace(t, model *Type) {
 	if c.rewrite(t) {
 		Define(t, model)
-		t.shared = false
 	}
 }
 

@@ -39,8 +39,9 @@ type Type struct {
 	labelKind ast.LabelKind
 	// Guessed marks an arrow inferred from an application, whose labels may not commute.
 	Guessed bool
-	shared  bool
-	Level   Level
+	// rank bounds the chains of links that end here, when their direction was free.
+	rank  uint8
+	Level Level
 	// Scope is the lowest level that the node may take, set by GADT equations.
 	Scope Level
 	id    int32
@@ -93,10 +94,18 @@ func (t *Type) follow() *Type {
 func (t *Type) Same(u *Type) bool { return t.Repr() == u.Repr() }
 
 // Shared reports whether t belongs to a loaded interface or is predefined.
-func (t *Type) Shared() bool { return t.shared }
+func (t *Type) Shared() bool { return t.id < 0 }
 
 // OlderThan reports whether t was made before u.
 func (t *Type) OlderThan(u *Type) bool { return t.id < u.id }
+
+// Outranks reports whether linking u to t, and not t to u, keeps chains of links short.
+func (t *Type) Outranks(u *Type) bool {
+	if t.rank == u.rank || t.Shared() || u.Shared() {
+		return t.OlderThan(u)
+	}
+	return t.rank > u.rank
+}
 
 // IsVar reports whether t stands for a type variable.
 func (t *Type) IsVar() bool { return t.Repr().Kind == Var }

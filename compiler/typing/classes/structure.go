@@ -90,7 +90,7 @@ func (b *body) bind(id *types.Ident, value *types.Value) {
 
 func (b *body) bindSelf(pattern ast.Pattern) {
 	t := b.ctx.NewVar()
-	_, names := b.exprs.CheckPattern(b.building, "self patterns", pattern, t)
+	_, names := b.exprs.CheckPattern(b.building, "the self of a class", pattern, t)
 	requireSelf(b.building, pattern.Loc(), t, b.sig)
 	b.bind(b.ctx.NewIdent(exprs.SelfName), &types.Value{Kind: types.SelfValue, Type: b.sig.Self})
 	for _, name := range names {

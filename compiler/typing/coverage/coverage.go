@@ -18,6 +18,8 @@ type Case struct {
 	Pattern    typed.Pattern
 	Guarded    bool
 	Refutation bool // its body is "."
+	// GuardUses lists the variables of Pattern that the guard reads.
+	GuardUses []*types.Ident
 }
 
 // Expander returns a type with the abbreviations at its root expanded.

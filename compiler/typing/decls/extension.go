@@ -85,7 +85,12 @@ func (c *Checker) extend(e *env.Env, target extended, written []*ast.ExtensionCo
 		}
 		varianceAnalysis{e, target.decl.Variance, true, constructor.Span}.ofConstructor(params, &ext.ConstructorDecl)
 		saved := e.Reporter.Enter(written[i].Attrs)
-		e.Track(ext.Name, ext)
+		if written[i].Rebind == nil {
+			e.Track(ext.Name, ext)
+		} else if ext.Name[0] != '_' {
+			// The original may build the values that this name matches.
+			ext.Usage = e.TrackAs(diag.UnusedExtension, ext.Span, "unused extension constructor "+ext.Name+".")
+		}
 		e.Reporter.Restore(saved)
 		after = after.AddExtension(constructor.Ident, ext)
 	}

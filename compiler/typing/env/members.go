@@ -30,45 +30,50 @@ func (c Candidate[T]) Use(use types.Use) {
 	}
 }
 
-func candidates[T any](e *Env, ns namespace, name *ast.LongIdent, describe func(*Env, *entry) T) (found []Candidate[T]) {
-	// add takes the entries of a chain that are newer than sequence.
-	add := func(en *entry, via *opened, sequence int32) *entry {
-		for ; en != nil && en.sequence >= sequence; en = en.shadowed {
-			found = append(found, Candidate[T]{describe(e, en), e, via, name.Span})
+// eachCandidate offers visit what name may mean, newest first, until it returns false.
+func eachCandidate[T any](e *Env, ns namespace, name *ast.LongIdent, describe func(*Env, *entry) T, visit func(Candidate[T]) bool) {
+	more := true
+	// offer takes the entries of a chain that are newer than sequence.
+	offer := func(en *entry, via *opened, sequence int32) *entry {
+		for ; more && en != nil && en.sequence >= sequence; en = en.shadowed {
+			more = visit(Candidate[T]{describe(e, en), e, via, name.Span})
 		}
 		return en
 	}
 	if !name.IsSimple() {
-		add(e.lookupStructure(name.Prefix, name.Span).members[ns][name.Name], nil, 0)
-		return found
+		offer(e.lookupStructure(name.Prefix, name.Span).members[ns][name.Name], nil, 0)
+		return
 	}
 	local := e.table(ns).Get(types.HashName(name.Name), name.Name)
-	for o := e.opens; o != nil; o = o.outer {
-		local = add(local, nil, o.sequence)
-		add(o.members[ns][name.Name], o, 0)
+	for o := e.opens; more && o != nil; o = o.outer {
+		if local = offer(local, nil, o.sequence); more {
+			offer(o.members[ns][name.Name], o, 0)
+		}
 	}
-	add(local, nil, 0)
-	return found
+	offer(local, nil, 0)
 }
 
-// LookupConstructors returns every constructor that name may mean, newest first.
-func (e *Env) LookupConstructors(name *ast.LongIdent) []Candidate[*types.Constructor] {
-	return candidates(e, constructors, name, (*Env).constructor)
+// EachConstructor offers visit the constructors that name may mean, newest first, until it returns false.
+func (e *Env) EachConstructor(name *ast.LongIdent, visit func(Candidate[*types.Constructor]) bool) {
+	eachCandidate(e, constructors, name, (*Env).constructor, visit)
 }
 
-// LookupFields returns every record field that name may mean, newest first.
-func (e *Env) LookupFields(name *ast.LongIdent) []Candidate[*types.RecordField] {
-	return candidates(e, fields, name, (*Env).field)
+// EachField is EachConstructor for record fields.
+func (e *Env) EachField(name *ast.LongIdent, visit func(Candidate[*types.RecordField]) bool) {
+	eachCandidate(e, fields, name, (*Env).field, visit)
 }
 
 // LookupConstructor returns the newest constructor that name means.
-func (e *Env) LookupConstructor(name *ast.LongIdent, use types.Use) *types.Constructor {
-	found := e.LookupConstructors(name)
-	if len(found) == 0 {
+func (e *Env) LookupConstructor(name *ast.LongIdent, use types.Use) (found *types.Constructor) {
+	e.EachConstructor(name, func(c Candidate[*types.Constructor]) bool {
+		c.Use(use)
+		found = c.Item
+		return false
+	})
+	if found == nil {
 		diag.Fail(e.UnboundConstructor(name))
 	}
-	found[0].Use(use)
-	return found[0].Item
+	return found
 }
 
 // UnboundConstructor returns the error for a constructor that is not in scope.

@@ -103,9 +103,9 @@ func (c *Checker) coerceInferred(e *env.Env, span source.Span, target ast.Type, 
 		tie()
 		if err := unify.Unify(e, from, enlarged); err != nil {
 			d := printer.Mismatch(e, subject.span, err,
-				"This expression cannot be coerced to type "+printer.Type(e, to)+"; it has type", "but is here used with type")
+				"This expression cannot be coerced to type "+printer.Type(e, to)+"; it has type", "but would need type")
 			if isPartial {
-				d.WithHint("This simple coercion was not fully general. Consider (foo : ty1 :> ty2).")
+				d.WithHint("Give the type before the coercion too, as in (x : sub :> super).")
 			}
 			diag.Fail(d)
 		}
@@ -216,6 +216,6 @@ func (c *Checker) requireGeneral(e *env.Env, what string, x typed.Expr, poly *ty
 	}
 	if found, complete := unify.Quantify(e, t, vars); !complete {
 		p := printer.New(e)
-		diag.Failf(x.Base().Span, "This %s has type %s which is less general than %s", what, p.Type(found), p.Type(instance))
+		diag.Failf(x.Base().Span, "This %s has type %s,\nwhich is less general than the declared %s", what, p.Type(found), p.Type(instance))
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"caravan/compiler/ast"
 	"caravan/compiler/diag"
-	"caravan/compiler/source"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
@@ -19,7 +18,7 @@ import (
 type application struct {
 	*Checker
 	e      *env.Env
-	span   source.Span
+	syntax *ast.ApplyExpr
 	callee typed.Expr
 	// pending holds the arguments that have no parameter yet.
 	pending []ast.Argument
@@ -57,7 +56,7 @@ func (c *Checker) apply(e *env.Env, x *ast.ApplyExpr) typed.Expr {
 			callee = c.Infer(e, function)
 		}
 	}
-	a := application{Checker: c, e: e, span: x.Span, callee: callee, pending: args, slots: make([]slot, 0, len(args))}
+	a := application{Checker: c, e: e, syntax: x, callee: callee, pending: args, slots: make([]slot, 0, len(args))}
 	t := a.pair()
 	result := &typed.ApplyExpr{Func: callee, Args: a.fillAll(), Attributes: CallAttributes(c.reporter, function.Attributes())}
 	if len(a.slots) == 1 && primitiveName(callee) == "%ignore" {
@@ -131,9 +130,9 @@ func (a *application) omitsLabels() bool {
 		return false
 	}
 	if len(shape.labelled) == 1 {
-		a.reporter.Warnf(diag.LabelsOmitted, a.callee.Base().Span, "label %s was omitted in the application of this function.", shape.labelled[0])
+		a.reporter.Warnf(diag.LabelsOmitted, a.callee.Base().Span, "this call leaves out the label %s.", shape.labelled[0])
 	} else {
-		a.reporter.Warnf(diag.LabelsOmitted, a.callee.Base().Span, "labels %s were omitted in the application of this function.", strings.Join(shape.labelled, ", "))
+		a.reporter.Warnf(diag.LabelsOmitted, a.callee.Base().Span, "this call leaves out the labels %s.", strings.Join(shape.labelled, ", "))
 	}
 	return true
 }
@@ -161,7 +160,7 @@ func (a *application) takeLabelled(s *slot) {
 	switch i := a.find(s.label.Name); {
 	case i >= 0:
 		if arg := a.pending[i]; arg.Label.Kind == ast.Optional && s.label.Kind != ast.Optional {
-			a.reporter.Warnf(diag.NonoptionalLabel, arg.Value.Loc(), "the label %s is not optional.", s.label.Name)
+			a.reporter.Warnf(diag.NonoptionalLabel, arg.Value.Loc(), "the parameter %s is not optional, so it should be passed with ~.", s.label.Name)
 		}
 		a.take(s, i)
 	case s.label.Kind == ast.Optional && a.find("") >= 0:
@@ -189,9 +188,9 @@ func (a *application) guess(t *types.Type, arg ast.Argument) *types.Type {
 	t = unify.Expand(a.e, t)
 	if t.Kind == types.Var {
 		if a.neverReturns() {
-			a.reporter.Warnf(diag.IgnoredExtraArgument, arg.Value.Loc(), "this argument will not be used by the function.")
+			a.reporter.Warnf(diag.IgnoredExtraArgument, arg.Value.Loc(), "the function never returns, so it does not get this argument.")
 		}
-		a.require(a.e, a.span, t, expectation{typ: a.ctx.NewGuessedArrow(arg.Label, a.ctx.NewVar(), a.ctx.NewVar())})
+		a.require(a.e, a.syntax.Span, t, expectation{typ: a.ctx.NewGuessedArrow(arg.Label, a.ctx.NewVar(), a.ctx.NewVar())})
 		t = t.Repr()
 	}
 	if t.Kind != types.Arrow || t.Label() != arg.Label && (!a.e.NoLabels || arg.Label.Kind != ast.NoLabel || t.Label().Kind == ast.Optional) {
@@ -204,7 +203,7 @@ func (a *application) guess(t *types.Type, arg ast.Argument) *types.Type {
 // neverReturns reports whether the callee's result is a variable that its parameters do not mention.
 func (a *application) neverReturns() bool {
 	ident, ok := a.callee.(*typed.IdentExpr)
-	if !ok || primitiveName(ident) == "%identity" {
+	if !ok || a.doubt != noDoubt || primitiveName(ident) == "%identity" {
 		return false
 	}
 	var params []*types.Type
@@ -229,28 +228,25 @@ func (a *application) failExtraArgument(t *types.Type, arg ast.Argument) {
 	callee := a.callee.Base()
 	if rest := a.remainder(t, omitted, defaulted); rest.Kind == types.Arrow {
 		if shape := a.shapeOf(a.e, t); !a.e.NoLabels && t.Kind == types.Arrow && shape.mayTake(arg.Label) {
-			diag.Failf(callee.Span, "This function is applied to arguments\nin an order different from other calls.\nThis is only allowed when the real type is known.")
+			diag.Failf(callee.Span, "Another call gives this function its labels in a different order.\nLabels can be reordered only if the function's type is known: annotate it.")
 		}
 		a.failLabel(arg, rest)
 	}
 	if len(a.slots) == 0 {
-		diag.Failf(callee.Span, "This expression has type %s\nThis is not a function; it cannot be applied.", printer.Type(a.e, callee.Type))
+		diag.Fail(diag.Errorf(callee.Span, "%s has type %s\nIt is not a function, so it cannot take arguments.",
+			a.subject(a.callee), printer.Type(a.e, callee.Type)).WithHint(a.notFunctionHint(t, arg.Value)))
 	}
-	d := diag.Errorf(a.span, "This function has type %s\nIt is applied to too many arguments", printer.Type(a.e, callee.Type))
-	d.WithNote(arg.Value.Loc(), "This extra argument is not expected.")
-	if t.Is(types.UnitPath) {
-		d.WithHint("Did you forget a ';'?")
-	}
-	diag.Fail(d)
+	diag.Fail(diag.Errorf(arg.Value.Loc(), "This argument is one too many.\n%s has type %s, and takes %s",
+		a.subject(a.callee), printer.Type(a.e, callee.Type), plural(len(a.slots), "argument")).WithHint(a.extraArgumentHint(t)))
 }
 
 func (a *application) failLabel(arg ast.Argument, function *types.Type) {
-	how := "without label"
+	how := "without a label"
 	if arg.Label.Kind != ast.NoLabel {
-		how = "with label " + arg.Label.String()
+		how = "labelled " + arg.Label.String()
 	}
 	shape := a.shapeOf(a.e, typeOf(a.callee))
-	diag.Fail(diag.Errorf(arg.Value.Loc(), "The function applied to this argument has type %s\nThis argument cannot be applied %s",
+	diag.Fail(diag.Errorf(arg.Value.Loc(), "The function has type %s\nIt has no parameter left for an argument %s",
 		printer.Type(a.e, function), how).WithHint(diag.DidYouMean(arg.Label.Name, slices.Concat(shape.labelled, shape.optional))))
 }
 
@@ -267,12 +263,12 @@ func (a *application) fillAll() []typed.Argument {
 func (a *application) fill(s slot) typed.Expr {
 	switch s.fill {
 	case given:
-		return a.argument(a.e, s.value, expectation{typ: s.typ})
+		return a.argument(a.e, s.value, expectation{typ: s.typ, call: a.syntax})
 	case wrapped:
-		value := a.argument(a.e, s.value, expectation{typ: unify.Expand(a.e, s.typ).Args[0]})
+		value := a.argument(a.e, s.value, expectation{typ: unify.Expand(a.e, s.typ).Args[0], call: a.syntax})
 		return option(node(a.e, s.value.Loc(), s.typ), value)
 	case defaulted:
-		return option(node(a.e, a.span, s.typ))
+		return option(node(a.e, a.syntax.Span, s.typ))
 	case guessed:
 		value := a.Expect(a.e, s.value, s.typ)
 		if s.label.Kind == ast.Optional {

@@ -82,7 +82,7 @@ func (c *Checker) argumentAt(e *env.Env, x ast.Expr, want expectation, instance 
 	} else {
 		result = c.check(e, x, want)
 	}
-	c.requireOf(e, result, expectation{typ: instance})
+	c.requireOf(e, result, want.with(instance))
 	return result
 }
 
@@ -116,7 +116,7 @@ func (c *Checker) dropOptionals(e *env.Env, function typed.Expr, want, instance 
 		return function
 	}
 	c.require(e, span, rest, expectation{typ: instance})
-	c.reporter.Warnf(diag.EliminatedOptionalArguments, span, "implicit elimination of optional argument %s", strings.Join(labels, ", "))
+	c.reporter.Warnf(diag.EliminatedOptionalArguments, span, "this function is passed on without its optional %s.", strings.Join(labels, ", "))
 
 	// The function is evaluated now, but not applied until its argument comes.
 	arrow := unify.Expand(e, instance)

@@ -30,7 +30,7 @@ func addFunctionAttributes(r *diag.Reporter, to *typed.FunctionAttributes, attrs
 			to.TailModCons = true
 		case attr.Is("poll"):
 			if to.PollError = payloadWord(attr) == "error"; !to.PollError {
-				warnPayload(r, attr, "It must be 'error'")
+				warnPayload(r, attr, "It takes error.")
 			}
 		}
 	}
@@ -50,7 +50,7 @@ func CallAttributes(r *diag.Reporter, attrs ast.Attributes) typed.CallAttributes
 		case attr.Is("unrolled"):
 			depth, err := strconv.ParseUint(payloadWord(attr), 10, 31)
 			if err != nil {
-				warnPayload(r, attr, "It must be an integer literal")
+				warnPayload(r, attr, "It takes an integer.")
 				continue
 			}
 			result.Unrolled = int32(depth)
@@ -68,19 +68,19 @@ type vocabulary struct {
 var (
 	inlineWords = vocabulary{
 		map[string]typed.Request{"always": typed.Always, "never": typed.Never, "hint": typed.Hint},
-		"It must be either 'never', 'always', 'hint' or empty",
+		"It takes always, never, hint or nothing.",
 	}
 	specialiseWords = vocabulary{
 		map[string]typed.Request{"always": typed.Always, "never": typed.Never},
-		"It must be either 'never', 'always' or empty",
+		"It takes always, never or nothing.",
 	}
 	localWords = vocabulary{
 		map[string]typed.Request{"always": typed.Always, "never": typed.Never, "maybe": typed.Unspecified},
-		"It must be either 'never', 'always', 'maybe' or empty",
+		"It takes always, never, maybe or nothing.",
 	}
 	tailcallWords = vocabulary{
 		map[string]typed.Request{"true": typed.Always, "false": typed.Never},
-		"Only an optional boolean literal is supported.",
+		"It takes true, false or nothing.",
 	}
 )
 
@@ -93,7 +93,7 @@ func readRequest(r *diag.Reporter, to *typed.Request, attr *ast.Attribute, words
 	case !known:
 		warnPayload(r, attr, words.usage)
 	case *to != typed.Unspecified:
-		r.Warnf(diag.DuplicatedAttribute, attr.Name.Span, "the %q attribute is used more than once on this expression", attr.Name.Text)
+		r.Warnf(diag.DuplicatedAttribute, attr.Name.Span, "the attribute %q is repeated.", attr.Name.Text)
 	default:
 		*to = request
 	}

@@ -2,6 +2,7 @@ package exprs
 
 import (
 	"slices"
+	"strings"
 
 	"caravan/compiler/ast"
 	"caravan/compiler/diag"
@@ -24,9 +25,9 @@ type match struct {
 	mayRaise bool
 	// isHandler says that unmatched values pass on, so the cases need not be exhaustive.
 	isHandler bool
-	// isLet says that the only case is a let binding.
-	isLet bool
-	// body checks what follows the pattern of case i. It is nil if that is just the case's guard and body.
+	// enclosing is the case whose whole body this match is, or nil.
+	enclosing *ast.Case
+	// body checks what follows the guard of case i. It is nil if that is just the case's body.
 	body func(i int, e *env.Env, result expectation, checked *typed.Case)
 
 	// The outcome.
@@ -41,6 +42,8 @@ type branch struct {
 	typed.Case
 	// scrutinee is this branch's own instance of the match's.
 	scrutinee *types.Type
+	// guardUses lists the variables that the guard reads.
+	guardUses []*types.Ident
 }
 
 // outerValues gives a case with equations its own generic copy of the type of each value bound
@@ -91,12 +94,19 @@ func (c *Checker) checkMatch(e *env.Env, m *match) {
 			want.typ, c.outer = c.ctx.Duplicate(result), inner
 		}
 		scope := c.addModules(addValues(b.Env, b.bound), b.bound)
-		c.trackPatternVariables(e, b.bound, m.isLet)
+		c.trackPatternVariables(e, b.bound)
+		if m.cases[i].Guard != nil {
+			watchUses(b.bound)
+		}
 		m.checked[i] = &typed.Case{Pattern: b.Case.Pattern, Exception: b.Exception}
+		c.caseGuard(scope, m.cases[i], m.checked[i])
+		if m.cases[i].Guard != nil {
+			b.guardUses = usedSoFar(b.bound)
+		}
 		if m.body != nil {
 			m.body(i, scope, want, m.checked[i])
 		} else {
-			c.caseBody(scope, scope, m.cases[i], want, m.checked[i])
+			c.caseBody(scope, m.cases[i], want, m.checked[i])
 		}
 		c.outer = outer
 	}
@@ -107,14 +117,19 @@ func (c *Checker) checkMatch(e *env.Env, m *match) {
 	}
 }
 
-func (c *Checker) caseBody(guardEnv, bodyEnv *env.Env, written *ast.Case, want expectation, checked *typed.Case) {
-	if written.Guard != nil {
-		if checked.Pattern != nil && checked.Exception != nil {
-			diag.Failf(written.Pattern.Loc(), "Mixing value and exception patterns under when-guards is not supported.")
-		}
-		checked.Guard = c.check(guardEnv, written.Guard, c.expectBasic(types.BoolPath, caseGuard))
+func (c *Checker) caseGuard(e *env.Env, written *ast.Case, checked *typed.Case) {
+	if written.Guard == nil {
+		return
 	}
-	checked.Body = c.check(bodyEnv, written.Body, want)
+	if checked.Pattern != nil && checked.Exception != nil {
+		diag.Failf(written.Pattern.Loc(), "A case with a guard cannot match both values and exceptions.")
+	}
+	checked.Guard = c.check(e, written.Guard, c.expectBasic(types.BoolPath, caseGuard))
+}
+
+func (c *Checker) caseBody(e *env.Env, written *ast.Case, want expectation, checked *typed.Case) {
+	c.lastCase = written
+	checked.Body = c.check(e, written.Body, want)
 }
 
 // checkPatterns checks the pattern of each case, and returns the generalised type that they all match.
@@ -140,7 +155,11 @@ func (c *Checker) checkPatterns(e *env.Env, m *match, features patternFeatures, 
 			b.scrutinee = c.ctx.Instance(given)
 		}
 		c.leaveStructure(b.scrutinee)
-		b.Case.Pattern = b.pattern(written.Pattern, b.scrutinee, m.mayRaise)
+		if i == 0 || m.enclosing == nil {
+			b.Case.Pattern = b.pattern(written.Pattern, b.scrutinee, m.mayRaise)
+		} else if d := diag.Catch(func() { b.Case.Pattern = b.pattern(written.Pattern, b.scrutinee, m.mayRaise) }); d != nil {
+			diag.Fail(d.WithHint(c.capturedCaseHint(m.enclosing, written)))
+		}
 		for _, exception := range b.exceptions {
 			b.Exception = either(*exception.Base(), b.Exception, exception)
 		}
@@ -204,7 +223,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 	values := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, level, scrutinee)}
 	exceptions := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span}
 	for i, checked := range m.checked {
-		entry := coverage.Case{Guarded: m.cases[i].Guard != nil, Refutation: isRefutation(m.cases[i])}
+		entry := coverage.Case{Guarded: m.cases[i].Guard != nil, Refutation: isRefutation(m.cases[i]), GuardUses: branches[i].guardUses}
 		if entry.Pattern = checked.Pattern; entry.Pattern != nil {
 			values.Cases = append(values.Cases, entry)
 		}
@@ -215,6 +234,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 	if len(values.Cases) == 0 {
 		failNoValueCase(m.span)
 	}
+	coverage.CheckGuards(values)
 	if !m.isHandler {
 		m.total = coverage.CheckExhaustive(values)
 	}
@@ -239,7 +259,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 }
 
 func failNoValueCase(span source.Span) {
-	diag.Failf(span, "None of the patterns in this match expression match values.")
+	diag.Failf(span, "This match needs a case for the value itself. To handle only exceptions or effects, use try.")
 }
 
 func isRefutation(written *ast.Case) bool {
@@ -264,12 +284,16 @@ func alwaysMatches(pattern typed.Pattern) bool {
 }
 
 func (c *Checker) matchExpr(e *env.Env, x *ast.MatchExpr, want expectation, isLet bool) typed.Expr {
+	enclosing := c.lastCase
+	if enclosing != nil && (enclosing.Body != ast.Expr(x) || !strings.HasPrefix(c.text(x.Span), "match")) {
+		enclosing = nil
+	}
 	scrutinee := c.inferScheme(e, x.Scrutinee)
 	cases, effects := splitEffects(x.Cases)
 	if len(cases) == 0 {
 		failNoValueCase(x.Span)
 	}
-	m := match{span: x.Span, cases: cases, scrutinee: typeOf(scrutinee), result: want, mayRaise: !isLet, isLet: isLet}
+	m := match{span: x.Span, cases: cases, scrutinee: typeOf(scrutinee), result: want, mayRaise: !isLet, enclosing: enclosing}
 	c.checkMatch(e, &m)
 	if !slices.ContainsFunc(cases, func(written *ast.Case) bool { return !discardsValue(written.Pattern) }) {
 		c.checkDiscarded(scrutinee, false)
@@ -324,20 +348,19 @@ func (c *Checker) effectCases(e *env.Env, span source.Span, cases []*ast.Case, w
 	for _, written := range cases {
 		m.cases = append(m.cases, &ast.Case{Pattern: written.Pattern.(*ast.EffectPattern).Effect, Guard: written.Guard, Body: written.Body})
 	}
-	m.body = func(i int, guardEnv *env.Env, result expectation, checked *typed.Case) {
-		bodyEnv := guardEnv
+	m.body = func(i int, inner *env.Env, result expectation, checked *typed.Case) {
 		switch k := cases[i].Pattern.(*ast.EffectPattern).Continuation.(type) {
 		case *ast.AnyPattern:
 		case *ast.VarPattern:
 			checked.Continuation = c.ctx.NewIdent(k.Name.Text)
 			t := generic.NewConstr(types.ContinuationPath, answer, c.ctx.Duplicate(want.typ))
 			variables := []Variable{{Ident: checked.Continuation, Type: t, Span: k.Span, Attrs: k.Attrs}}
-			bodyEnv = addValues(guardEnv, variables)
-			c.trackPatternVariables(e, variables, false)
+			inner = addValues(inner, variables)
+			c.trackPatternVariables(e, variables)
 		default:
-			diag.Failf(k.Loc(), "Invalid continuation pattern: only variables and _ are allowed.")
+			diag.Failf(k.Loc(), "A continuation can only be bound to a name or to _.")
 		}
-		c.caseBody(guardEnv, bodyEnv, cases[i], result, checked)
+		c.caseBody(inner, cases[i], result, checked)
 	}
 	c.checkMatch(e, &m)
 	return m.checked

@@ -59,17 +59,27 @@ type Checker struct {
 	annotated map[typed.Expr]source.Span
 	// outer is set inside a case that may have GADT equations.
 	outer *outerValues
+	// memberPositions indexes the constructors or fields of a large type, under its first one.
+	memberPositions map[*types.Info]map[string]int
+	// lastCase is the case whose body is about to be checked.
+	lastCase *ast.Case
+	recovery
 }
 
 // NewChecker returns a checker for the unit that e belongs to.
 func NewChecker(e *env.Env, variables *annot.Scope) *Checker {
-	return &Checker{ctx: e.Ctx, reporter: e.Reporter, variables: variables, annotated: map[typed.Expr]source.Span{}}
+	return &Checker{
+		ctx: e.Ctx, reporter: e.Reporter, variables: variables,
+		annotated: map[typed.Expr]source.Span{}, memberPositions: map[*types.Info]map[string]int{},
+	}
 }
 
 // CheckExpr checks an expression that is a structure item, and generalises its type.
-func (c *Checker) CheckExpr(e *env.Env, x ast.Expr) typed.Expr {
+// It returns nil after reporting an error.
+func (c *Checker) CheckExpr(e *env.Env, x ast.Expr) (result typed.Expr) {
 	c.variables.Reset()
-	return c.inferScheme(e, x)
+	c.phrase(e, func() { result = c.inferScheme(e, x) })
+	return result
 }
 
 // Infer checks an expression about whose type nothing is known.
@@ -94,6 +104,8 @@ func (c *Checker) inferScheme(e *env.Env, x ast.Expr) typed.Expr {
 type expectation struct {
 	typ *types.Type
 	why reason
+	// call is the application that the expression is an argument of, or nil.
+	call *ast.ApplyExpr
 	// inline says whether the expression may be an inline record. It does not pass to subexpressions.
 	inline inlineUse
 }
@@ -108,7 +120,9 @@ const (
 )
 
 // with returns an expectation of t for the same reason.
-func (x expectation) with(t *types.Type) expectation { return expectation{typ: t, why: x.why} }
+func (x expectation) with(t *types.Type) expectation {
+	return expectation{typ: t, why: x.why, call: x.call}
+}
 
 func typeOf(x typed.Expr) *types.Type { return x.Base().Type }
 

@@ -18,13 +18,14 @@ import (
 type member interface {
 	*types.Constructor | *types.RecordField
 	TypePath() *types.Path
+	Common() *types.Info
 }
 
 // A namespace says how to find one sort of member.
 type namespace[M member] struct {
 	noun, owner string
 	name        func(M) string
-	inScope     func(*env.Env, *ast.LongIdent) []env.Candidate[M]
+	each        func(*env.Env, *ast.LongIdent, func(env.Candidate[M]) bool)
 	ofType      func(*env.Env, *types.Path) []M
 	use         func(*env.Env, source.Span, M, types.Use)
 	unbound     func(*env.Env, *ast.LongIdent) *diag.Diagnostic
@@ -32,20 +33,21 @@ type namespace[M member] struct {
 
 var constructorSpace = namespace[*types.Constructor]{
 	noun: "constructor", owner: "variant",
-	name:    func(c *types.Constructor) string { return c.Name },
-	inScope: (*env.Env).LookupConstructors, ofType: (*env.Env).ConstructorsOf,
+	name: func(c *types.Constructor) string { return c.Name },
+	each: (*env.Env).EachConstructor, ofType: (*env.Env).ConstructorsOf,
 	use: (*env.Env).UseConstructor, unbound: (*env.Env).UnboundConstructor,
 }
 
 var fieldSpace = namespace[*types.RecordField]{
 	noun: "field", owner: "record",
-	name:    func(f *types.RecordField) string { return f.Name },
-	inScope: (*env.Env).LookupFields, ofType: (*env.Env).FieldsOf,
+	name: func(f *types.RecordField) string { return f.Name },
+	each: (*env.Env).EachField, ofType: (*env.Env).FieldsOf,
 	use: (*env.Env).UseField, unbound: (*env.Env).UnboundField,
 }
 
 // A choice is the context in which a member's name is resolved.
 type choice struct {
+	checker *Checker
 	// scope resolves names, and e holds the equations that apply to the expected type.
 	scope, e *env.Env
 	// construct is "expression" or "pattern".
@@ -69,58 +71,94 @@ func (ch *choice) expectDecl(kinds ...types.DeclKind) bool {
 }
 
 func (ch *choice) failKind(span source.Span, kind string) {
-	diag.Fail(ch.want.why.explain(diag.Errorf(span, "This %s should not be a %s, the expected type is %s",
+	diag.Fail(ch.want.why.explain(diag.Errorf(span, "This %s is a %s, but it should have type %s",
 		ch.construct, kind, printer.Type(ch.e, ch.want.typ))))
 }
 
-// choose resolves name: by the expected type if that is known, and otherwise to the newest of the
-// members that prefer ranks highest. prefer may be nil.
-func (space *namespace[M]) choose(ch *choice, name *ast.LongIdent, prefer func(M) int) M {
-	candidates := space.inScope(ch.scope, name)
-	if ch.owner != nil {
-		return space.chooseByType(ch, name, candidates)
-	}
-	if len(candidates) == 0 {
+// The ranks of a candidate that no type selects.
+const (
+	misfit = iota
+	looseFit
+	exactFit
+)
+
+// candidates returns what name may mean, newest first.
+func (space *namespace[M]) candidates(ch *choice, name *ast.LongIdent) (found []env.Candidate[M]) {
+	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
+		found = append(found, c)
+		return true
+	})
+	if len(found) == 0 {
 		diag.Fail(space.unbound(ch.scope, name))
 	}
-	if len(candidates) > 1 && prefer != nil {
-		best := 0
-		for _, candidate := range candidates {
-			best = max(best, prefer(candidate.Item))
-		}
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(c env.Candidate[M]) bool { return prefer(c.Item) < best })
-	}
-	candidates[0].Use(ch.use)
-	if len(candidates) > 1 && ch.e.Reporter.Enabled(diag.AmbiguousName) {
-		if owners := ownerNames(ch.e, candidates); len(owners) > 1 {
-			ch.e.Reporter.Warnf(diag.AmbiguousName, name.Span,
-				"%s belongs to several types: %s\nThe first one was selected. Please disambiguate if this is wrong.",
-				name.Name, strings.Join(owners, " "))
-		}
-	}
-	return candidates[0].Item
+	return found
 }
 
-func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent, candidates []env.Candidate[M]) M {
-	for i, candidate := range candidates {
-		if sameDeclaration(ch.e, ch.owner, candidate.Item.TypePath()) {
-			candidate.Use(ch.use)
-			if i > 0 {
-				warnDisambiguated(ch.e, name)
-			}
-			return candidate.Item
+// choose resolves name: by the expected type if that is known, and otherwise to the newest of the
+// members that rank highest. rank may be nil.
+func (space *namespace[M]) choose(ch *choice, name *ast.LongIdent, rank func(M) int) M {
+	if ch.owner != nil {
+		return space.chooseByType(ch, name)
+	}
+	if ch.checker.doubt != noDoubt {
+		rivals := 0
+		space.each(ch.scope, name, func(env.Candidate[M]) bool { rivals++; return rivals < 2 })
+		ch.checker.noteGuess(rivals != 1)
+	}
+	var best env.Candidate[M]
+	bestRank := misfit - 1
+	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
+		fit := exactFit
+		if rank != nil {
+			fit = rank(c.Item)
+		}
+		if fit > bestRank {
+			best, bestRank = c, fit
+		}
+		return fit != exactFit
+	})
+	if best.Item == nil {
+		diag.Fail(space.unbound(ch.scope, name))
+	}
+	best.Use(ch.use)
+	if ch.e.Reporter.Enabled(diag.AmbiguousName) {
+		rivals := slices.DeleteFunc(space.candidates(ch, name), func(c env.Candidate[M]) bool { return rank != nil && rank(c.Item) < bestRank })
+		if owners := ownerNames(ch.e, rivals); len(owners) > 1 {
+			ch.e.Reporter.Warnf(diag.AmbiguousName, name.Span, "%s is declared by the types %s; the first was chosen.",
+				name.Name, strings.Join(owners, ", "))
 		}
 	}
-	if !name.IsSimple() {
-		if len(candidates) == 0 {
-			diag.Fail(space.unbound(ch.scope, name))
+	return best.Item
+}
+
+func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent) (found M) {
+	skipped := false
+	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
+		if sameDeclaration(ch.e, ch.owner, c.Item.TypePath()) {
+			c.Use(ch.use)
+			found = c.Item
+		} else {
+			skipped = true
 		}
-		diag.Failf(name.Span, "The %s %s belongs to the %s type %s\nbut a %s was expected belonging to the %s type %s",
-			space.noun, name, space.owner, strings.Join(ownerNames(ch.e, candidates), ", "),
-			space.noun, space.owner, printer.New(ch.e).Path(ch.owner))
+		return found == nil
+	})
+	if found == nil {
+		return space.chooseOutOfScope(ch, name)
+	}
+	if skipped {
+		warnDisambiguated(ch.e, name)
+	}
+	return found
+}
+
+// chooseOutOfScope finds name among the members of the expected type itself.
+func (space *namespace[M]) chooseOutOfScope(ch *choice, name *ast.LongIdent) M {
+	if !name.IsSimple() {
+		diag.Failf(name.Span, "The %s %s belongs to type %s,\nbut a %s of type %s is expected here", space.noun, name,
+			strings.Join(ownerNames(ch.e, space.candidates(ch, name)), " or "), space.noun, printer.New(ch.e).Path(ch.owner))
 	}
 	members := space.ofType(ch.e, ch.owner)
-	index := slices.IndexFunc(members, func(m M) bool { return space.name(m) == name.Name })
+	index := space.position(ch.checker, members, name.Name)
 	if index < 0 {
 		diag.Fail(space.notAMember(ch, name, members))
 	}
@@ -129,12 +167,31 @@ func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent, candida
 		ch.outOfScope = true
 		warnDisambiguated(ch.e, name)
 		if ch.e.Reporter.Enabled(diag.NameOutOfScope) {
-			ch.e.Reporter.Warnf(diag.NameOutOfScope, name.Span,
-				"%s was selected from type %s.\nIt is not visible in the current scope, and will not\nbe selected if the type becomes unknown.",
+			ch.e.Reporter.Warnf(diag.NameOutOfScope, name.Span, "%s is not in scope; it was found only because the type %s is known here.",
 				name.Name, printer.New(ch.e).Path(ch.owner))
 		}
 	}
 	return members[index]
+}
+
+// position returns the index of name among the members of one type, or -1.
+func (space *namespace[M]) position(c *Checker, members []M, name string) int {
+	const scanLimit = 32
+	if len(members) <= scanLimit {
+		return slices.IndexFunc(members, func(m M) bool { return space.name(m) == name })
+	}
+	positions := c.memberPositions[members[0].Common()]
+	if positions == nil {
+		positions = make(map[string]int, len(members))
+		for i, m := range members {
+			positions[space.name(m)] = i
+		}
+		c.memberPositions[members[0].Common()] = positions
+	}
+	if i, ok := positions[name]; ok {
+		return i
+	}
+	return -1
 }
 
 func (space *namespace[M]) notAMember(ch *choice, name *ast.LongIdent, members []M) *diag.Diagnostic {
@@ -143,12 +200,12 @@ func (space *namespace[M]) notAMember(ch *choice, name *ast.LongIdent, members [
 		names[i] = space.name(m)
 	}
 	if ch.owner.IsInlineRecord() {
-		return diag.Errorf(name.Span, "The field %s is not part of the record argument for the %s constructor", name, ch.owner.Name).
+		return diag.Errorf(name.Span, "There is no field %s in the record of the constructor %s", name, ch.owner.Name).
 			WithHint(diag.DidYouMean(name.Name, names))
 	}
 	p := printer.New(ch.e)
-	d := ch.want.why.explain(diag.Errorf(name.Span, "This %s %s is expected to have type %s", space.owner, ch.construct, p.Type(ch.want.typ)))
-	d.Text += fmt.Sprintf("\nThere is no %s %s within type %s", space.noun, name, p.Path(ch.owner))
+	d := ch.want.why.explain(diag.Errorf(name.Span, "This %s %s should have type %s", space.owner, ch.construct, p.Type(ch.want.typ)))
+	d.Text += fmt.Sprintf("\nThere is no %s %s in %s", space.noun, name, p.Path(ch.owner))
 	if len(members) == 0 {
 		// An extensible type does not list its constructors.
 		d.Hints = space.unbound(ch.scope, name).Hints
@@ -158,7 +215,7 @@ func (space *namespace[M]) notAMember(ch *choice, name *ast.LongIdent, members [
 
 func warnDisambiguated(e *env.Env, name *ast.LongIdent) {
 	if e.Reporter.Enabled(diag.DisambiguatedName) {
-		e.Reporter.Warnf(diag.DisambiguatedName, name.Span, "this use of %s relies on type-directed disambiguation.", name.Name)
+		e.Reporter.Warnf(diag.DisambiguatedName, name.Span, "%s was chosen by its type, not by scope.", name.Name)
 	}
 }
 
@@ -206,7 +263,9 @@ func (ch *choice) constructor(span source.Span, name *ast.LongIdent) *types.Cons
 		}
 		ch.failKind(span, "constructor")
 	}
-	return constructorSpace.choose(ch, name, nil)
+	constructor := constructorSpace.choose(ch, name, nil)
+	ch.checker.noteGuess(constructor.Generalized)
+	return constructor
 }
 
 // fields resolves the labels of one record expression or pattern, which names every field if complete.
@@ -216,13 +275,13 @@ func (ch *choice) fields(names []*ast.LongIdent, complete bool) []*types.RecordF
 	if i := slices.IndexFunc(names, func(name *ast.LongIdent) bool { return !name.IsSimple() }); i >= 0 {
 		qualifier = names[i].Prefix
 	}
-	prefer := recordRanking(names, complete)
+	rank := recordRanking(names, complete)
 	fields := make([]*types.RecordField, len(names))
 	for i, name := range names {
 		if name.IsSimple() && qualifier != nil {
 			name = &ast.LongIdent{Prefix: qualifier, Name: name.Name, Span: name.Span}
 		}
-		fields[i] = fieldSpace.choose(ch, name, prefer)
+		fields[i] = fieldSpace.choose(ch, name, rank)
 	}
 	return fields
 }
@@ -249,8 +308,8 @@ func recordRanking(names []*ast.LongIdent, complete bool) func(*types.RecordFiel
 			}
 		}
 		if found == len(written) {
-			if rank = 1; !complete || len(names) == len(field.All) {
-				rank = 2
+			if rank = looseFit; !complete || len(names) == len(field.All) {
+				rank = exactFit
 			}
 		}
 		ranks[field.All[0]] = rank

@@ -14,7 +14,7 @@ import (
 
 // CheckLet checks the bindings of a let in a class expression, and returns e with them added.
 func (c *Checker) CheckLet(e *env.Env, rec bool, bindings []*ast.ValueBinding) ([]*typed.Binding, *env.Env) {
-	g := &group{rec: rec, written: bindings, place: "class definitions"}
+	g := &group{rec: rec, written: bindings, place: "part of a class"}
 	inner := c.checkGroup(e, g)
 	return g.typedBindings(), inner
 }
@@ -41,13 +41,13 @@ func (c *Checker) CheckClassParam(e *env.Env, x *ast.FunClass) (*typed.Param, *t
 		matched = argument.Args[0]
 	}
 	var variables []Variable
-	param.Pattern, variables = c.CheckPattern(e, "class arguments", x.Pattern, matched)
+	param.Pattern, variables = c.CheckPattern(e, "a parameter of a class", x.Pattern, matched)
 	if x.Default != nil {
 		param.Default = c.Expect(e, x.Default, matched)
 	}
 	param.Total = c.isTotal(e, param.Pattern)
 	inner := addValues(e, variables)
-	c.trackPatternVariables(e, variables, false)
+	c.trackPatternVariables(e, variables)
 	return param, argument, inner
 }
 
@@ -62,7 +62,7 @@ func (c *Checker) isTotal(e *env.Env, pattern typed.Pattern) bool {
 // CheckArguments checks the arguments of a class that is given as a function of type t, and returns the type of the result.
 func (c *Checker) CheckArguments(e *env.Env, span source.Span, t *types.Type, args []ast.Argument) ([]typed.Argument, *types.Type) {
 	callee := &typed.IdentExpr{Node: node(e, span, t), Value: &types.Value{Type: t}}
-	a := application{Checker: c, e: e, span: span, callee: callee, pending: slices.Clone(args)}
+	a := application{Checker: c, e: e, syntax: &ast.ApplyExpr{Node: ast.Node{Span: span}}, callee: callee, pending: slices.Clone(args)}
 	t = a.pair()
 	return a.fillAll(), a.remainder(t, omitted)
 }

@@ -63,7 +63,7 @@ func literalValue(span source.Span, literal ast.Constant) typed.Constant {
 			return integerValue(span, literal.Text, typed.NativeintConstant, 64)
 		}
 	}
-	panic(diag.Errorf(span, "Unknown modifier %c for literal %s%c", literal.Suffix, literal.Text, literal.Suffix))
+	panic(diag.Errorf(span, "A literal cannot have the suffix %c", literal.Suffix))
 }
 
 // integerValue reads an integer of the given width. A decimal one may be as large as -min_int, and
@@ -78,7 +78,7 @@ func integerValue(span source.Span, text string, kind typed.ConstantKind, bits u
 	}
 	magnitude, err := strconv.ParseUint(strings.ReplaceAll(digits, "_", ""), base, 64)
 	if err != nil || magnitude > limit {
-		diag.Failf(span, "Integer literal exceeds the range of representable integers of type %s", constantTypes[kind])
+		diag.Failf(span, "This literal is out of range for type %s", constantTypes[kind])
 	}
 	if negative {
 		magnitude = -magnitude

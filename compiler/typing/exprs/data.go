@@ -15,7 +15,9 @@ func (c *Checker) tupleExpr(e *env.Env, x *ast.TupleExpr, want expectation) type
 	tuple := want.typ.Repr()
 	if tuple.Kind != types.Tuple || len(tuple.Args) != len(x.Elems) {
 		tuple = c.ctx.Generic().NewTuple(c.ctx.Generic().NewVars(len(x.Elems))...)
-		c.require(e, x.Span, tuple, want.with(c.ctx.GenericInstance(want.typ)))
+		if d := c.mismatch(e, x.Span, "This tuple", tuple, want.with(c.ctx.GenericInstance(want.typ))); d != nil {
+			diag.Fail(d.WithHint(c.tupleHint(x, want.call)))
+		}
 	}
 	elems, elemTypes := make([]typed.Expr, len(x.Elems)), make([]*types.Type, len(x.Elems))
 	for i, elem := range x.Elems {
@@ -61,7 +63,7 @@ func (c *Checker) constructExpr(e *env.Env, x *ast.ConstructExpr, want expectati
 
 // constructorHead checks all of x but its arguments, which it returns with their types.
 func (c *Checker) constructorHead(e *env.Env, x *ast.ConstructExpr, want expectation) (*typed.ConstructExpr, []ast.Expr, []*types.Type) {
-	ch := choice{scope: e, e: e, construct: "expression", use: types.Constructed, want: want}
+	ch := choice{checker: c, scope: e, e: e, construct: "expression", use: types.Constructed, want: want}
 	constructor := ch.constructor(x.Span, x.Name)
 	var written []ast.Expr
 	if tuple, ok := x.Arg.(*ast.TupleExpr); ok && (constructor.Arity() > 1 || x.Attrs.Has("explicit_arity")) {
@@ -83,7 +85,7 @@ func (c *Checker) constructorHead(e *env.Env, x *ast.ConstructExpr, want expecta
 		result.Type = c.ctx.Instance(t)
 	}
 	if constructor.Private && constructor.Kind == types.ExtensionTag {
-		diag.Failf(x.Span, "Cannot use private constructor %s to create values of type %s", constructor.Name, printer.Type(e, t))
+		diag.Failf(x.Span, "The constructor %s of type %s is private: it can be matched, but not applied", constructor.Name, printer.Type(e, t))
 	} else if constructor.Private {
 		failPrivate(e, x.Span, t)
 	}
@@ -91,7 +93,7 @@ func (c *Checker) constructorHead(e *env.Env, x *ast.ConstructExpr, want expecta
 }
 
 func failPrivate(e *env.Env, span source.Span, t *types.Type) {
-	diag.Failf(span, "Cannot create values of the private type %s", printer.Type(e, t))
+	diag.Failf(span, "%s is a private type: its values can be read here, but not built", printer.Type(e, t))
 }
 
 // requireInlineForm checks that x can be the argument of a constructor with an inline record.
@@ -100,7 +102,7 @@ func requireInlineForm(span source.Span, x ast.Expr) {
 		x = record.With
 	}
 	if _, ok := x.(*ast.IdentExpr); !ok && x != nil {
-		diag.Failf(span, "This constructor expects an inlined record argument.")
+		diag.Failf(span, "This constructor has an inline record: write its fields here, or pass a name that a pattern bound.")
 	}
 }
 

@@ -120,7 +120,7 @@ func (c *Checker) identifier(e *env.Env, name *ast.LongIdent, span source.Span, 
 		!isInline && inline == inlineRequired && (scheme.Kind == types.Var || scheme.Kind == types.Constr) {
 		diag.Failf(name.Span, inlineRecordEscape)
 	}
-	n := node(e, span, c.ctx.Instance(scheme))
+	n := node(e, span, c.instantiate(span, value, scheme))
 	if value.Kind == types.RegularValue || value.Kind == types.PrimitiveValue {
 		return &typed.IdentExpr{Node: n, Path: path, Value: value}
 	}
@@ -197,7 +197,7 @@ func (c *Checker) forLoop(e *env.Env, x *ast.ForExpr) typed.Expr {
 		e = addValues(e, variables)
 		c.trackVariable(e, &variables[0], diag.UnusedForIndex)
 	default:
-		diag.Failf(index.Loc(), "Invalid for-loop index: only variables and _ are allowed.")
+		diag.Failf(index.Loc(), "The index of a for loop must be a name or _.")
 	}
 	result.Body = c.statement(e, x.Body, loopBody)
 	return result
@@ -209,7 +209,7 @@ func (c *Checker) extension(e *env.Env, x *ast.ExtensionExpr) typed.Expr {
 	}
 	written, ok := x.Extension.Payload.Expr().(*ast.ConstructExpr)
 	if !ok || written.Arg != nil {
-		diag.Failf(x.Span, "Invalid [%%extension_constructor] payload, a constructor is expected.")
+		diag.Failf(x.Span, "[%%extension_constructor] takes the name of a constructor.")
 	}
 	constructor := e.LookupConstructor(written.Name, types.Constructed)
 	if constructor.Kind != types.ExtensionTag {

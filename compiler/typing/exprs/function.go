@@ -62,14 +62,14 @@ func (f *functionChecker) from(e *env.Env, i int, want *types.Type) *types.Type 
 		variables := []Variable{{Ident: f.ctx.NewIdent(name.Name.Text), Type: matched, Span: name.Span, Attrs: name.Attrs}}
 		param.Pattern = &typed.VarPattern{Node: node(e, name.Span, matched), Ident: variables[0].Ident}
 		inner := addValues(e, variables)
-		f.trackPatternVariables(e, variables, false)
+		f.trackPatternVariables(e, variables)
 		f.from(inner, i+1, result)
 	} else {
 		f.matchParameter(e, i, param, matched, result)
 	}
 	if written.Label.Kind == ast.Optional && f.reporter.Enabled(diag.UnerasableOptionalArgument) {
 		if shape := f.shapeOf(e, result); !shape.isOpen && shape.unlabelled == 0 {
-			f.reporter.Warnf(diag.UnerasableOptionalArgument, written.Pattern.Loc(), "this optional argument cannot be erased.")
+			f.reporter.Warnf(diag.UnerasableOptionalArgument, written.Pattern.Loc(), "this optional parameter cannot be left out, as no unlabelled one follows it.")
 		}
 	}
 	return f.join(e, i, written.Label, argument, result, want)
@@ -112,19 +112,19 @@ func (f *functionChecker) notExpected(e *env.Env, i int, label ast.ArgLabel, wan
 	case err.Mismatch != nil:
 		return printer.Mismatch(e, f.spanFrom(i), err.Mismatch, "This expression has type", expectedExpression)
 	case !err.NotFunction:
-		return diag.Errorf(f.spanFrom(i), "This function should have type %s\nbut its first argument is %s instead of %s",
+		return diag.Errorf(f.spanFrom(i), "This function should have type %s\nbut this parameter is %s instead of %s",
 			printer.Type(e, want), describeLabel(label), describeLabel(err.Found))
 	case len(f.result.Params) > 0:
-		return diag.Errorf(f.syntax.Span, "This function expects too many arguments, it should have type %s", printer.Type(e, f.want.typ))
+		return diag.Errorf(f.syntax.Span, "This function has too many parameters for its type, %s", printer.Type(e, f.want.typ))
 	}
-	return diag.Errorf(f.syntax.Span, "This expression should not be a function, the expected type is %s", printer.Type(e, want))
+	return diag.Errorf(f.syntax.Span, "This expression is a function, but it should have type %s", printer.Type(e, want))
 }
 
 func describeLabel(label ast.ArgLabel) string {
 	if label.Kind == ast.NoLabel {
-		return "unlabeled"
+		return "unlabelled"
 	}
-	return "labeled " + label.String()
+	return "labelled " + label.String()
 }
 
 // join rebuilds the arrow that split took apart.
@@ -185,8 +185,8 @@ func (f *functionChecker) requireArity(e *env.Env) {
 	}
 	if unify.Unify(e, t, f.result.Type) != nil {
 		diag.Fail(diag.Errorf(f.syntax.Span,
-			"The syntactic arity of the function doesn't match the type constraint:\nThis function has %s, but its type is constrained to %s",
-			plural(arity, "syntactic argument"), printer.Type(e, f.result.Type)).
-			WithHint("Split the function after the GADT pattern, as in fun ... gadt_pat -> fun ..."))
+			"This function takes %s at once, but its type is %s,\nwhich shows them all only after a GADT pattern has matched.",
+			plural(arity, "argument"), printer.Type(e, f.result.Type)).
+			WithHint("Start a new fun after the GADT pattern."))
 	}
 }

@@ -42,11 +42,11 @@ func (c *Checker) let(e *env.Env, x *ast.LetExpr, want expectation) typed.Expr {
 	g := &group{rec: x.Rec, written: x.Bindings}
 	switch first := x.Bindings[0]; {
 	case x.Rec:
-		g.place = "recursive bindings"
+		g.place = "recursive"
 	case len(x.Bindings) > 1:
-		g.place = "grouped (let ... and ...) bindings"
+		g.place = "one of a group"
 	case len(first.Attrs) > 0 || !features.constructors:
-		g.place = "presence of attributes"
+		g.place = "marked with an attribute"
 	default:
 		// The constructor may bring existential types and equations, as it would in a match.
 		pattern, value := spellOut(first)
@@ -120,7 +120,7 @@ func (c *Checker) groupPatterns(e *env.Env, g *group) {
 		g.bindings[i], ends[i] = binding{Binding: &typed.Binding{Span: written.Span, Pattern: pattern}, value: value}, len(p.bound)
 		if g.rec {
 			if _, isVariable := pattern.(*typed.VarPattern); !isVariable {
-				diag.Failf(pattern.Base().Span, "Only variables are allowed as left-hand side of let rec")
+				diag.Failf(pattern.Base().Span, "A let rec can only bind a name, not a pattern.")
 			}
 			t := pattern.Base().Type.Repr()
 			if t.Kind == types.Poly {
@@ -189,50 +189,18 @@ func (c *Checker) generalizeGroup(e *env.Env, g *group) {
 // CheckBindings checks a let that is a structure item. After an error it reports that, and binds
 // the names at a type that fits any use, so that the rest of the file can be checked.
 func (c *Checker) CheckBindings(e *env.Env, item *ast.LetItem) (*typed.LetItem, []types.Item, *env.Env) {
-	g := &group{rec: item.Rec, written: item.Bindings, place: "toplevel bindings", topLevel: true}
+	g := &group{rec: item.Rec, written: item.Bindings, place: "at top level", topLevel: true}
 	c.variables.Reset()
 	var inner *env.Env
-	if !c.recovering(e, func() { inner = c.checkGroup(e, g) }) {
+	succeeded, doubtful := c.phrase(e, func() { inner = c.checkGroup(e, g) })
+	if !succeeded {
 		g.bindings, g.variables = nil, c.placeholders(item.Bindings)
 		inner = addValues(e, g.variables)
 	}
 	items := make([]types.Item, len(g.variables))
 	for i, v := range g.variables {
+		v.value.Doubtful = doubtful
 		items[i] = types.Item{Ident: v.Ident, Decl: v.value}
 	}
 	return &typed.LetItem{Rec: item.Rec, Bindings: g.typedBindings()}, items, inner
-}
-
-// recovering runs check. If that fails, it reports the error and puts the checker back as it was.
-func (c *Checker) recovering(e *env.Env, check func()) bool {
-	depth, delayed, outer := c.ctx.Depth(), e.DelayedMark(), c.outer
-	if c.reporter.Guard(check) {
-		return true
-	}
-	c.ctx.LeaveTo(depth)
-	e.DropDelayed(delayed)
-	c.outer = outer
-	return false
-}
-
-// placeholders returns the variables of bindings that could not be checked, each of type 'a.
-func (c *Checker) placeholders(bindings []*ast.ValueBinding) []Variable {
-	var variables []Variable
-	var collect func(ast.Pattern)
-	add := func(name ast.Name) {
-		variables = append(variables, Variable{Ident: c.ctx.NewIdent(name.Text), Type: c.ctx.Generic().NewVar(), Span: name.Span})
-	}
-	collect = func(x ast.Pattern) {
-		switch x := x.(type) {
-		case *ast.VarPattern:
-			add(x.Name)
-		case *ast.AliasPattern:
-			add(x.Name)
-		}
-		eachSubpattern(x, collect)
-	}
-	for _, written := range bindings {
-		collect(written.Pattern)
-	}
-	return variables
 }

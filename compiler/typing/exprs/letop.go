@@ -37,7 +37,7 @@ func (c *Checker) bindingOperator(e *env.Env, name ast.Name, left, right, result
 	operator := c.identifier(e, ast.NewLongIdent(name.Span, name.Text), name.Span, inlineRejected)
 	want := c.ctx.NewArrow(ast.ArgLabel{}, left, c.ctx.NewArrow(ast.ArgLabel{}, right, result))
 	if err := unify.Unify(e, typeOf(operator), want); err != nil {
-		diag.Fail(printer.Mismatch(e, name.Span, err, "The operator "+name.Text+" has type", "but it was expected to have type"))
+		diag.Fail(printer.Mismatch(e, name.Span, err, "The operator "+name.Text+" has type", "but as a binding operator it needs type"))
 	}
 	return operator
 }
@@ -53,7 +53,7 @@ func (c *Checker) boundOperands(e *env.Env, first *ast.BindingOp, ands []*ast.Bi
 	binding, left := c.nameValue(c.boundOperands(e, first, ands[:len(ands)-1], leftType), "left")
 	right := c.Expect(e, last.Expr, rightType)
 	if err := unify.Unify(e, result, want); err != nil {
-		diag.Fail(printer.Mismatch(e, last.Span, err, "These bindings have type", "but bindings were expected of type"))
+		diag.Fail(printer.Mismatch(e, last.Span, err, "These bindings have type", "but the operator before them takes type"))
 	}
 	n := node(e, last.Span, result)
 	return &typed.LetExpr{Node: n, Bindings: []*typed.Binding{binding}, Body: binaryCall(n, operator, left, right)}

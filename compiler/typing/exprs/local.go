@@ -45,7 +45,7 @@ func (c *Checker) letOpen(e *env.Env, x *ast.OpenExpr, want expectation) typed.E
 }
 
 func (c *Checker) pack(e *env.Env, x *ast.PackExpr, want expectation) typed.Expr {
-	pkg := packageType(e, x.Span, c.ctx.Instance(want.typ), "This expression is packed module, but the expected type is")
+	pkg := c.packageType(e, x.Span, c.ctx.Instance(want.typ), "This is a first-class module, but it should have type")
 	module, args := c.Modules.CheckPack(e, x.Module, pkg)
 	t := c.ctx.NewPackage(pkg.Path, pkg.ConstraintNames(), args)
 	return c.conform(e, &typed.PackExpr{Node: node(e, x.Span, t), Module: module}, want)

@@ -2,8 +2,11 @@ package exprs
 
 import (
 	"fmt"
-	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"caravan/compiler/ast"
 	"caravan/compiler/diag"
 	"caravan/compiler/source"
 	"caravan/compiler/typed"
@@ -30,15 +33,15 @@ const (
 )
 
 var reasonTexts = [...]string{
-	ifCondition:     "in the condition of an if-statement",
-	ifWithoutElse:   "in the result of a conditional with no else branch",
-	whileCondition:  "in the condition of a while-loop",
-	loopBody:        "in the body of a loop",
-	forStart:        "in a for-loop start index",
-	forEnd:          "in a for-loop stop index",
-	assertCondition: "in the condition of an assertion",
-	sequenceLeft:    "in the left-hand side of a sequence",
-	caseGuard:       "in a when-guard",
+	ifCondition:     "the condition of an if",
+	ifWithoutElse:   "the result of an if without an else",
+	whileCondition:  "the condition of a while loop",
+	loopBody:        "the body of a loop",
+	forStart:        "the start of a for loop",
+	forEnd:          "the limit of a for loop",
+	assertCondition: "the condition of an assert",
+	sequenceLeft:    "followed by a semicolon",
+	caseGuard:       "the guard of a case",
 }
 
 func (r reason) explain(d *diag.Diagnostic) *diag.Diagnostic {
@@ -48,21 +51,58 @@ func (r reason) explain(d *diag.Diagnostic) *diag.Diagnostic {
 	return d
 }
 
-const expectedExpression = "but an expression was expected of type"
+const expectedExpression = "but it should have type"
+
+// mismatch unifies got with the expected type itself. If that fails it returns the error about subject.
+func (c *Checker) mismatch(e *env.Env, span source.Span, subject string, got *types.Type, want expectation) *diag.Diagnostic {
+	if err := unify.Unify(e, got, want.typ); err != nil {
+		return c.describeMismatch(e, span, subject, err, want)
+	}
+	return nil
+}
+
+func (c *Checker) describeMismatch(e *env.Env, span source.Span, subject string, err *unify.Error, want expectation) *diag.Diagnostic {
+	wanted := expectedExpression
+	if name := c.calleeName(want.call); name != "" {
+		wanted = "but " + name + " expects type"
+	}
+	return want.why.explain(printer.Mismatch(e, span, err, subject+" has type", wanted))
+}
 
 // require unifies got, the type of the expression at span, with the expected type itself.
 func (c *Checker) require(e *env.Env, span source.Span, got *types.Type, want expectation) {
-	if err := unify.Unify(e, got, want.typ); err != nil {
-		diag.Fail(want.why.explain(printer.Mismatch(e, span, err, "This expression has type", expectedExpression)))
+	if d := c.mismatch(e, span, "This expression", got, want); d != nil {
+		diag.Fail(d)
 	}
 }
 
 // requireOf is require for a finished expression, about which more can be said.
 func (c *Checker) requireOf(e *env.Env, x typed.Expr, want expectation) {
 	if err := unify.Unify(e, typeOf(x), want.typ); err != nil {
-		d := printer.Mismatch(e, x.Base().Span, err, c.subject(x)+" has type", expectedExpression)
-		diag.Fail(want.why.explain(d).WithHint(c.mismatchHint(e, x, want.typ)))
+		d := c.describeMismatch(e, x.Base().Span, c.subject(x), err, want)
+		if len(d.Hints) == 0 {
+			d.WithHint(c.mismatchHint(e, x, want))
+		}
+		diag.Fail(d)
 	}
+}
+
+func (c *Checker) text(span source.Span) string { return c.reporter.File.Text(span) }
+
+// calleeName returns the name of the function in call, or "" if either has none to show.
+func (c *Checker) calleeName(call *ast.ApplyExpr) string {
+	if call == nil {
+		return ""
+	}
+	ident, ok := call.Func.(*ast.IdentExpr)
+	// An indexing operator is not written as its name, and a pipe hands its argument on.
+	if !ok || !strings.Contains(c.text(ident.Span), ident.Name.Name) || ident.Span == call.Span || ident.Name.Name == "|>" || ident.Name.Name == "@@" {
+		return ""
+	}
+	if first := ident.Name.String()[0]; first < utf8.RuneSelf && first != '_' && !unicode.IsLetter(rune(first)) {
+		return "( " + ident.Name.Name + " )"
+	}
+	return ident.Name.String()
 }
 
 // subject names x at the start of a message.
@@ -74,70 +114,25 @@ func (c *Checker) subject(x typed.Expr) string {
 	}
 	switch x.(type) {
 	case *typed.IdentExpr:
-		return "The value " + c.reporter.File.Text(span)
+		return "The value " + c.text(span)
 	case *typed.ConstantExpr:
 		if typeOf(x).Is(types.StringPath) {
-			return "This constant"
+			return "This string"
 		}
-		return "The constant " + c.reporter.File.Text(span)
+		return "The constant " + c.text(span)
 	case *typed.FieldExpr:
-		return "The field access " + c.reporter.File.Text(span)
+		return "The field " + c.text(span)
+	case *typed.ConstructExpr:
+		if typeOf(x).Is(types.ListPath) {
+			return "This list"
+		}
 	}
 	return "This expression"
 }
 
-// mismatchHint guesses at the slip that gave x a type other than want.
-func (c *Checker) mismatchHint(e *env.Env, x typed.Expr, want *types.Type) string {
-	got := unify.Expand(e, typeOf(x))
-	want = unify.Expand(e, want)
-	if constant, ok := x.(*typed.ConstantExpr); ok {
-		return literalHint(constant.Value, want)
-	}
-	if got.Kind == types.Arrow && want.Kind != types.Arrow {
-		if _, ok := x.(*typed.ApplyExpr); ok {
-			return "This function application is partial, maybe some arguments are missing."
-		}
-	}
-	if _, ok := x.(*typed.IdentExpr); ok && isReference(got) && unify.Unifiable(e, got.Args[0], want) {
-		return fmt.Sprintf("This is a reference. Did you mean !%s?", c.reporter.File.Text(x.Base().Span))
-	}
-	return ""
-}
-
-func isReference(t *types.Type) bool {
-	return t.Kind == types.Constr && t.Path.Name == "ref" && len(t.Args) == 1 && t.Path.Head().Kind == types.GlobalIdent
-}
-
-var literalSuffixes = map[*types.Path]string{
-	types.IntPath: "", types.Int32Path: "l", types.Int64Path: "L", types.NativeintPath: "n", types.FloatPath: ".",
-}
-
-// literalHint spells an integer literal at the numeric type want.
-func literalHint(value typed.Constant, want *types.Type) string {
-	if want.Kind != types.Constr || want.Path.Kind != types.IdentPath {
-		return ""
-	}
-	suffix, wantsNumber := literalSuffixes[want.Path.Ident.Path()]
-	switch value.Kind {
-	case typed.IntConstant, typed.Int32Constant, typed.Int64Constant, typed.NativeintConstant:
-		if wantsNumber {
-			return "Did you mean " + strconv.FormatInt(value.Int, 10) + suffix + "?"
-		}
-	case typed.CharConstant:
-		if want.Is(types.StringPath) {
-			return "A string is written in double quotes."
-		}
-	case typed.StringConstant:
-		if want.Is(types.CharPath) && len(value.String) == 1 {
-			return "A character is written in single quotes."
-		}
-	}
-	return ""
-}
-
 func patternMismatch(e *env.Env, span source.Span, err *unify.Error) *diag.Diagnostic {
 	return printer.Mismatch(e, span, err,
-		"This pattern matches values of type", "but a pattern was expected which matches values of type")
+		"This pattern has type", "but the value that it matches has type")
 }
 
 // requirePattern unifies got, the type of the pattern at span, with want.
@@ -149,7 +144,7 @@ func requirePattern(e *env.Env, span source.Span, got, want *types.Type) {
 
 func fieldMismatch(e *env.Env, span source.Span, name string, err *unify.Error) *diag.Diagnostic {
 	return printer.Mismatch(e, span, err,
-		"The record field "+name+" belongs to the type", "but is mixed here with fields of type")
+		"The field "+name+" belongs to type", "but the rest of this record has type")
 }
 
 // plural counts things for a message.

@@ -21,7 +21,7 @@ func classIdentifier(n typed.Node, path *types.Path, value *types.Value) typed.E
 	case types.SelfValue:
 		path = value.Class.Self.Path()
 	case types.UnavailableValue:
-		diag.Failf(n.Span, "The instance variable %s\ncannot be accessed from the definition of another instance variable", path.Name)
+		diag.Failf(n.Span, "%s is not available yet in the initial value of an instance variable", path.Name)
 	}
 	return &typed.IdentExpr{Node: n, Path: path, Value: value}
 }
@@ -66,7 +66,7 @@ func (c *Checker) ownMethod(e *env.Env, x *ast.SendExpr, class *types.ClassScope
 		diag.Fail(diag.Errorf(x.Object.Loc(), "This expression has no method %s", x.Method.Text).
 			WithHint(diag.DidYouMean(x.Method.Text, signature.MethodNames())))
 	}
-	c.reporter.Warnf(diag.UndeclaredVirtualMethod, x.Span, "the virtual method %s is not declared.", x.Method.Text)
+	c.reporter.Warnf(diag.UndeclaredVirtualMethod, x.Span, "this call implies a virtual method %s, which the class does not declare.", x.Method.Text)
 	return c.Classes.DeclareMethod(e, class, x.Method)
 }
 
@@ -93,7 +93,7 @@ func publicMethod(e *env.Env, x *ast.SendExpr, object *types.Type) *types.Type {
 func (c *Checker) newObject(e *env.Env, x *ast.NewExpr) typed.Expr {
 	path, decl := e.LookupClass(x.Class)
 	if decl.New == nil {
-		diag.Failf(x.Span, "Cannot instantiate the virtual class %s", x.Class)
+		diag.Failf(x.Span, "The class %s is virtual, so it has no instances", x.Class)
 	}
 	return &typed.NewExpr{Node: node(e, x.Span, c.ctx.Instance(decl.New)), Class: path, Decl: decl}
 }
@@ -125,7 +125,7 @@ func (c *Checker) setInstanceVar(e *env.Env, x *ast.SetInstanceVarExpr) typed.Ex
 func (c *Checker) override(e *env.Env, x *ast.OverrideExpr) typed.Expr {
 	_, self := e.ValueNamed(SelfName)
 	if self == nil || self.Kind != types.SelfValue {
-		diag.Failf(x.Span, "This object duplication occurs outside a method definition")
+		diag.Failf(x.Span, "{< ... >} copies self, so it can only be used in a method")
 	}
 	result := &typed.OverrideExpr{Node: node(e, x.Span, c.ctx.Instance(self.Type)), Class: self.Class}
 	seen := map[string]bool{}
@@ -133,7 +133,7 @@ func (c *Checker) override(e *env.Env, x *ast.OverrideExpr) typed.Expr {
 		name := field.Name.Text
 		variable, declared := self.Class.Sig.Vars[name]
 		if seen[name] {
-			diag.Failf(x.Span, "The instance variable %s is overridden several times", name)
+			diag.Failf(x.Span, "The instance variable %s is given a value twice", name)
 		} else if !declared || self.Class.Vars[name] == nil {
 			diag.Fail(diag.Errorf(x.Span, "Unbound instance variable %s", name).WithHint(diag.DidYouMean(name, self.Class.Sig.VarNames())))
 		}

@@ -21,7 +21,7 @@ type patternChecker struct {
 	unify.Pattern
 	// opened resolves names inside M.(...), and is nil elsewhere.
 	opened *env.Env
-	// place names the kind of binding, if it is one that can have no existential types or equations.
+	// place describes the binding, after "is", if it is one that can have no existential types or equations.
 	place string
 	// moduleScope is the scope of unpacked modules, or 0 if there may be none.
 	moduleScope types.Level
@@ -123,14 +123,14 @@ func (p *patternChecker) pattern(x ast.Pattern, want *types.Type, mayRaise bool)
 		return inner
 	case *ast.ExceptionPattern:
 		if !mayRaise {
-			diag.Failf(x.Span, "Exception patterns are not allowed in this position.")
+			diag.Failf(x.Span, "An exception pattern must be a whole case of a match, or an alternative of one.")
 		}
 		p.exceptions = append(p.exceptions, p.value(x.Pattern, p.ctx.Generic().NewConstr(types.ExnPath)))
 		return nil
 	case *ast.ExtensionPattern:
 		panic(annot.ExtensionError(x.Extension, x.Span))
 	}
-	panic(diag.Errorf(x.Loc(), "Effect patterns must be at the top level of a match case."))
+	panic(diag.Errorf(x.Loc(), "An effect pattern must be a whole case of a match or a try."))
 }
 
 func (p *patternChecker) unpack(x *ast.UnpackPattern, want *types.Type) typed.Pattern {
@@ -139,7 +139,7 @@ func (p *patternChecker) unpack(x *ast.UnpackPattern, want *types.Type) typed.Pa
 		return &typed.AnyPattern{Node: n}
 	}
 	if p.moduleScope == 0 {
-		diag.Failf(x.Span, "Modules are not allowed in this pattern.")
+		diag.Failf(x.Span, "A module cannot be unpacked by this kind of binding.")
 	}
 	return &typed.VarPattern{Node: n, Ident: p.bind(x.Name.Text, Variable{Type: n.Type, Span: x.Name.Span, IsModule: true})}
 }
@@ -154,7 +154,7 @@ func (p *patternChecker) literal(span source.Span, value typed.Constant, want *t
 
 func (p *patternChecker) interval(x *ast.IntervalPattern, want *types.Type) typed.Pattern {
 	if x.Low.Kind != ast.CharConstant || x.High.Kind != ast.CharConstant {
-		diag.Failf(x.Span, "Only character intervals are supported in patterns.")
+		diag.Failf(x.Span, "A range pattern must be between two characters.")
 	}
 	low, high := int64(min(x.Low.Text[0], x.High.Text[0])), int64(max(x.Low.Text[0], x.High.Text[0]))
 	result := p.literal(x.Span, typed.Constant{Kind: typed.CharConstant, Int: low}, want)
@@ -245,7 +245,7 @@ func either(n typed.Node, left, right typed.Pattern) typed.Pattern {
 // requireInScope fails if t depends on a type or an equation that is not visible at level.
 func (c *Checker) requireInScope(e *env.Env, span source.Span, level types.Level, t *types.Type) {
 	if err := unify.CheckScopeEscape(e, level, t); err != nil {
-		diag.Failf(span, "This pattern matches values of type %s\n%s", printer.Type(e, t), printer.Explain(e, err))
+		diag.Failf(span, "This pattern has type %s\n%s", printer.Type(e, t), printer.Explain(e, err))
 	}
 }
 

@@ -14,14 +14,14 @@ import (
 )
 
 func (p *patternChecker) choice(want *types.Type) choice {
-	return choice{scope: p.scope(), e: p.Env, construct: "pattern", use: types.Read, want: expectation{typ: want}}
+	return choice{checker: p.Checker, scope: p.scope(), e: p.Env, construct: "pattern", use: types.Read, want: expectation{typ: want}}
 }
 
 func (p *patternChecker) construct(x *ast.ConstructPattern, want *types.Type) typed.Pattern {
 	ch := p.choice(want)
 	constructor := ch.constructor(x.Span, x.Name)
 	if p.place != "" && len(constructor.Existentials) > 0 {
-		diag.Failf(x.Span, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.",
+		diag.Failf(x.Span, "This binding is %s, so it cannot open the existential types of %s.\nUse a match instead.",
 			p.place, constructor.Name)
 	}
 	p.hasGADT = p.hasGADT || constructor.Generalized
@@ -31,7 +31,7 @@ func (p *patternChecker) construct(x *ast.ConstructPattern, want *types.Type) ty
 	if annotated, ok := arg.(*ast.ConstraintPattern); ok && (len(x.Existentials) > 0 || constructor.Arity() > 1) {
 		arg, annotation = annotated.Pattern, annotated.Type
 	} else if len(x.Existentials) > 0 {
-		diag.Failf(arg.Loc(), "Existential types introduced in a constructor pattern\nmust be bound by a type constraint on the argument.")
+		diag.Failf(arg.Loc(), "This argument needs a type annotation that says where the named types occur.")
 	}
 	written := p.constructorArguments(x, constructor, arg)
 	if constructor.Inline != nil {
@@ -65,7 +65,7 @@ func (p *patternChecker) constructorArguments(x *ast.ConstructPattern, construct
 	case isTuple && (arity > 1 || x.Attrs.Has("explicit_arity")):
 		args = tuple.Elems
 	case isAny && arity == 0 && len(x.Existentials) == 0:
-		p.reporter.Warnf(diag.WildcardArgToConstantConstr, arg.Loc(), "wildcard pattern given as argument to a constant constructor")
+		p.reporter.Warnf(diag.WildcardArgToConstantConstr, arg.Loc(), "this constructor has no argument for _ to match.")
 	case isAny && arity > 1:
 		args = slices.Repeat([]ast.Pattern{arg}, arity)
 	case arg != nil:
@@ -74,7 +74,7 @@ func (p *patternChecker) constructorArguments(x *ast.ConstructPattern, construct
 	requireArity(x.Span, x.Name, constructor, len(args))
 	if literal, ok := arg.(*ast.ConstantPattern); ok && constructor.Kind == types.ExtensionTag && hasUnstableMessage(constructor) {
 		p.reporter.Warnf(diag.FragileLiteralPattern, literal.Span,
-			"Code should not depend on the actual values of\nthis constructor's arguments. They are only for information\nand may change in future versions.")
+			"this exception's message is meant for people and may change; match _ instead.")
 	}
 	return args
 }
@@ -88,12 +88,12 @@ func hasUnstableMessage(exception *types.Constructor) bool {
 
 func requireArity(span source.Span, name *ast.LongIdent, constructor *types.Constructor, given int) {
 	if given != constructor.Arity() {
-		diag.Failf(span, "The constructor %s expects %s,\nbut is applied here to %s",
+		diag.Failf(span, "The constructor %s takes %s, but is given %s",
 			name, plural(constructor.Arity(), "argument"), plural(given, "argument"))
 	}
 }
 
-const inlineRecordEscape = "This form is not allowed as the type of the inlined record could escape."
+const inlineRecordEscape = "An inline record is not a value of its own: only read its fields, or give it back to its constructor."
 
 func rejectAnnotatedRecord(x ast.Pattern) {
 	switch x := x.(type) {
@@ -215,7 +215,7 @@ func (p *patternChecker) nameExistentials(span source.Span, annotation *types.Ty
 	for _, existential := range existentials {
 		i := slices.IndexFunc(named, func(n namedExistential) bool { return existential.Is(n.ident.Path()) })
 		if i < 0 {
-			diag.Failf(span, "This type does not bind all existentials in the constructor: %s", printer.Type(p.Env, annotation))
+			diag.Failf(span, "The type %s leaves an existential type of the constructor without a name", printer.Type(p.Env, annotation))
 		}
 		p.declare(named[i].ident, nil)
 		requirePattern(p.Env, span, existential, named[i].meaning)
@@ -226,14 +226,14 @@ func (p *patternChecker) nameExistentials(span source.Span, annotation *types.Ty
 		var problem string
 		switch {
 		case t.Kind != types.Constr || t.Path.Kind != types.IdentPath || len(t.Args) > 0:
-			problem = "that is not a locally abstract type"
+			problem = "is not abstract"
 		case slices.Contains(taken, t.Path.Ident):
-			problem = "that is already bound"
+			problem = "has a name already"
 		case t.Path.Ident.Scope != p.Scope || t.Path.Ident.Stamp < n.ident.Stamp:
-			problem = "that was defined before"
+			problem = "was introduced earlier"
 		}
 		if problem != "" {
-			diag.Failf(span, "The local name %s can only be given to an existential variable\nintroduced by this GADT constructor.\nThe type annotation tries to bind it to the type %s\n%s.",
+			diag.Failf(span, "%s must name a new type that this constructor introduces,\nbut the annotation makes it %s, which %s.",
 				n.ident, printer.Type(p.Env, t), problem)
 		}
 		taken = append(taken, t.Path.Ident)
@@ -266,7 +266,7 @@ func (p *patternChecker) record(x *ast.RecordPattern, want *types.Type) typed.Pa
 	}
 	if !x.Open && len(fields) < len(chosen[0].All) && p.reporter.Enabled(diag.MissingRecordFieldPattern) {
 		p.reporter.Warnf(diag.MissingRecordFieldPattern, x.Span,
-			"the following labels are not bound in this record pattern:\n%s\nEither bind these labels explicitly or add '; _' to the pattern.",
+			"this record pattern leaves out %s.\nEnd it with '; _' if that is meant.",
 			strings.Join(missingFields(chosen), ", "))
 	}
 	result := &typed.RecordPattern{Node: p.node(x.Span, record), Fields: fields}
@@ -288,7 +288,7 @@ func (p *patternChecker) fieldType(span source.Span, field *types.RecordField, r
 }
 
 func failRepeatedField(span source.Span, field *types.RecordField) {
-	diag.Failf(span, "The record field label %s is defined several times", field.Name)
+	diag.Failf(span, "The field %s appears twice in this record", field.Name)
 }
 
 // missingFields names the fields of a record that are not among given.

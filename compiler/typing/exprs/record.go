@@ -45,10 +45,10 @@ func (c *Checker) recordExpr(e *env.Env, x *ast.RecordExpr, want expectation, in
 	case x.With != nil:
 		c.keepFields(e, x, result, all, want)
 		if len(chosen) == len(all) {
-			c.reporter.Warnf(diag.UselessRecordWith, x.Span, "all the fields are explicitly listed in this record:\nthe 'with' clause is useless.")
+			c.reporter.Warnf(diag.UselessRecordWith, x.Span, "every field is given here, so nothing is copied from the record before 'with'.")
 		}
 	case len(chosen) < len(all):
-		diag.Failf(x.Span, "Some record fields are undefined: %s", strings.Join(missingFields(chosen), " "))
+		diag.Failf(x.Span, "This record gives no value for %s", strings.Join(missingFields(chosen), ", "))
 	}
 	result.Node = node(e, x.Span, c.ctx.Instance(want.typ))
 	return result
@@ -56,13 +56,13 @@ func (c *Checker) recordExpr(e *env.Env, x *ast.RecordExpr, want expectation, in
 
 // recordChoice gathers what is known about the type of x, from its context or from the record that it copies.
 func (c *Checker) recordChoice(e *env.Env, x *ast.RecordExpr, original typed.Expr, want expectation) (choice, *types.Type) {
-	ch := choice{scope: e, e: e, construct: "expression", use: types.Constructed, want: want}
+	ch := choice{checker: c, scope: e, e: e, construct: "expression", use: types.Constructed, want: want}
 	if !ch.expectDecl(types.RecordType) {
 		ch.failKind(x.Span, "record")
 	}
 	var fromOriginal choice
 	if original != nil {
-		fromOriginal = recordOperandChoice(e, original, types.Constructed)
+		fromOriginal = c.recordOperandChoice(e, original, types.Constructed)
 	}
 	switch {
 	case ch.owner != nil:
@@ -77,8 +77,8 @@ func (c *Checker) recordChoice(e *env.Env, x *ast.RecordExpr, original typed.Exp
 }
 
 // recordOperandChoice prepares to choose fields of x, which must be able to be a record.
-func recordOperandChoice(e *env.Env, x typed.Expr, use types.Use) choice {
-	ch := choice{scope: e, e: e, construct: "expression", use: use, want: expectation{typ: typeOf(x)}}
+func (c *Checker) recordOperandChoice(e *env.Env, x typed.Expr, use types.Use) choice {
+	ch := choice{checker: c, scope: e, e: e, construct: "expression", use: use, want: expectation{typ: typeOf(x)}}
 	if !ch.expectDecl(types.RecordType) {
 		diag.Failf(x.Base().Span, "This expression has type %s which is not a record type.", printer.Type(e, typeOf(x)))
 	}
@@ -134,7 +134,7 @@ func (c *Checker) fieldValue(e *env.Env, name *ast.LongIdent, field *types.Recor
 // accessedField checks the record of x.name, and resolves the field. known says that the record's type decided it.
 func (c *Checker) accessedField(e *env.Env, x ast.Expr, name *ast.LongIdent, use types.Use) (record typed.Expr, field *types.RecordField, known bool) {
 	record = c.check(e, x, expectation{typ: c.ctx.NewVar(), inline: inlineAllowed})
-	ch := recordOperandChoice(e, record, use)
+	ch := c.recordOperandChoice(e, record, use)
 	return record, fieldSpace.choose(&ch, name, nil), ch.owner != nil
 }
 
@@ -155,9 +155,9 @@ func (c *Checker) setField(e *env.Env, x *ast.SetFieldExpr) typed.Expr {
 	c.requireOf(e, record, expectation{typ: owner})
 	switch {
 	case field.Private:
-		diag.Failf(x.Label.Span, "Cannot assign field %s of the private type %s", x.Label, printer.Type(e, owner))
+		diag.Failf(x.Label.Span, "The field %s cannot be assigned: %s is a private type", x.Label, printer.Type(e, owner))
 	case !field.Mutable:
-		diag.Failf(x.Span, "The record field %s is not mutable", x.Label)
+		diag.Failf(x.Span, "The field %s is not declared mutable, so it cannot be assigned", x.Label)
 	}
 	return &typed.SetFieldExpr{Node: node(e, x.Span, c.ctx.NewConstr(types.UnitPath)), Record: record, Field: field, Value: value}
 }

@@ -41,7 +41,7 @@ func (q quantifier) binds(name string) bool {
 
 func (q quantifier) reserve(name ast.Name) {
 	if q.binds(name.Text) {
-		diag.Failf(name.Span, "In this scoped type, variable '%s is reserved for the local type %s.", name.Text, name.Text)
+		diag.Failf(name.Span, "The variable '%s cannot be used in an annotation that binds the type %s.", name.Text, name.Text)
 	}
 }
 

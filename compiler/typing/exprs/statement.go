@@ -8,6 +8,7 @@ import (
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/printer"
 	"caravan/compiler/typing/unify"
 )
 
@@ -17,10 +18,10 @@ func (c *Checker) statement(e *env.Env, x ast.Expr, why reason) typed.Expr {
 	result := c.Infer(e, x)
 	c.ctx.Leave()
 	t := unify.Expand(e, typeOf(result))
-	if t.Kind == types.Var && t.Level > c.ctx.Level {
+	if t.Kind == types.Var && t.Level > c.ctx.Level && c.doubt == noDoubt {
 		last := lastStep(result)
 		if _, isLoop := last.(*typed.WhileExpr); !isLoop {
-			c.reporter.Warnf(diag.NonreturningStatement, last.Base().Span, "this statement never returns (or has an unsound type.)")
+			c.reporter.Warnf(diag.NonreturningStatement, last.Base().Span, "this statement never returns, so what follows it cannot run.")
 		}
 	}
 	if c.StrictSequence {
@@ -116,7 +117,7 @@ func (c *Checker) warnDiscardedFunction(whole, part typed.Expr, isStatement bool
 	if _, annotated := c.annotated[part]; !annotated {
 		switch part.(type) {
 		case *typed.ApplyExpr, *typed.SendExpr, *typed.NewExpr:
-			c.reporter.Warnf(diag.IgnoredPartialApplication, part.Base().Span, "this function application is partial,\nmaybe some arguments are missing.")
+			c.reporter.Warnf(diag.IgnoredPartialApplication, part.Base().Span, "this call is partial and its result is dropped, so the function may never run.")
 			return
 		}
 		if results := outcomes(part); len(results) > 0 {
@@ -139,5 +140,14 @@ func (c *Checker) warnNonUnit(x typed.Expr) {
 	if !annotated {
 		span = x.Base().Span
 	}
-	c.reporter.Warnf(diag.NonUnitStatement, span, "this expression should have type unit.")
+	if !c.reporter.Enabled(diag.NonUnitStatement) {
+		return
+	}
+	n := x.Base()
+	d := diag.Errorf(span, "this statement has type %s and not unit, so its value is lost.", printer.Type(n.Env, n.Type))
+	if t := unify.Expand(n.Env, n.Type); t.Kind == types.Arrow && t.Param().Is(types.UnitPath) {
+		d.WithHint("Apply the function to () to run it.")
+	}
+	d.Warning = diag.NonUnitStatement
+	c.reporter.Report(d)
 }

@@ -39,7 +39,7 @@ func (c *Checker) trackVariable(e *env.Env, v *Variable, warning diag.Warning) {
 }
 
 // trackPatternVariables watches the variables of a case or a parameter.
-func (c *Checker) trackPatternVariables(e *env.Env, variables []Variable, isLet bool) {
+func (c *Checker) trackPatternVariables(e *env.Env, variables []Variable) {
 	for i := range variables {
 		if v := &variables[i]; v.IsAlias {
 			c.trackVariable(e, v, diag.UnusedVar)
@@ -47,6 +47,25 @@ func (c *Checker) trackPatternVariables(e *env.Env, variables []Variable, isLet 
 			c.trackVariable(e, v, diag.UnusedVarStrict)
 		}
 	}
+}
+
+// watchUses makes sure that uses of variables are recorded.
+func watchUses(variables []Variable) {
+	for _, v := range variables {
+		if !v.IsModule && v.value.Usage == nil {
+			v.value.Usage = &types.Usage{}
+		}
+	}
+}
+
+// usedSoFar returns those of the watched variables that have been used.
+func usedSoFar(variables []Variable) (used []*types.Ident) {
+	for _, v := range variables {
+		if v.isUsed() {
+			used = append(used, v.Ident)
+		}
+	}
+	return used
 }
 
 // groupUses watches the variables of a let. A use inside a recursive group counts only once the
@@ -107,7 +126,7 @@ func (u *groupUses) finish() {
 	u.current = -1
 	if first, reporter := u.group.written[0], u.checker.reporter; u.group.rec && !u.isRecursive {
 		defer reporter.Restore(reporter.Enter(first.Attrs))
-		reporter.Warnf(diag.UnusedRecFlag, first.Pattern.Loc(), "unused rec flag.")
+		reporter.Warnf(diag.UnusedRecFlag, first.Pattern.Loc(), "this definition is not recursive, so rec is not needed.")
 	}
 }
 

@@ -77,7 +77,7 @@ func (p *patternChecker) bind(name string, v Variable) *types.Ident {
 	case entry == nil:
 		entry = p.names.add(p.ctx.NewIdent(name))
 	case entry.bound:
-		diag.Failf(v.Span, "Variable %s is bound several times in this matching", name)
+		diag.Failf(v.Span, "The name %s is bound twice here", name)
 	}
 	entry.bound, v.Ident = true, entry.ident
 	p.bound = append(p.bound, v)
@@ -105,8 +105,8 @@ func (p *patternChecker) requireSameVariables(span source.Span, left, right []Va
 		unify.EnforceLevel(p.Env, left[i].Type)
 		if err := unify.Unify(p.Env, left[i].Type, right[i].Type); err != nil {
 			diag.Fail(printer.Mismatch(p.Env, span, err,
-				"The variable "+left[i].Ident.Name+" on the left-hand side of this or-pattern has type",
-				"but on the right-hand side it has type"))
+				"On the left of this or-pattern, "+left[i].Ident.Name+" has type",
+				"but on the right it has type"))
 		}
 	}
 }
@@ -116,7 +116,7 @@ func failOneSided(span source.Span, v Variable, others []Variable) {
 	for i, other := range others {
 		names[i] = other.Ident.Name
 	}
-	diag.Fail(diag.Errorf(span, "Variable %s must occur on both sides of this | pattern", v.Ident.Name).
+	diag.Fail(diag.Errorf(span, "The name %s is bound on only one side of this or-pattern", v.Ident.Name).
 		WithHint(diag.DidYouMean(v.Ident.Name, names)))
 }
 
@@ -146,18 +146,19 @@ func (c *Checker) addModules(e *env.Env, variables []Variable) *env.Env {
 
 // UnpackedType returns the module type of a first-class module of type t.
 func (c *Checker) UnpackedType(e *env.Env, span source.Span, t *types.Type) types.ModuleType {
-	pkg := packageType(e, span, t, "This expression is not a packed module. It has type")
+	pkg := c.packageType(e, span, t, "Only a first-class module can be unpacked, and this has type")
 	if len(unify.FreeVars(nil, pkg.Args...)) > 0 {
-		diag.Failf(span, "The type of this packed module contains variables: %s", printer.Type(e, t))
+		diag.Failf(span, "This module cannot be unpacked while its type has variables: %s", printer.Type(e, t))
 	}
 	return c.Modules.PackageSignature(e, span, pkg)
 }
 
 // packageType expands t to a Package, or fails with complaint.
-func packageType(e *env.Env, span source.Span, t *types.Type, complaint string) *types.Type {
+func (c *Checker) packageType(e *env.Env, span source.Span, t *types.Type, complaint string) *types.Type {
 	pkg := unify.Expand(e, t)
 	if pkg.Kind == types.Var {
-		diag.Fail(diag.Errorf(span, "The signature for this packaged module couldn't be inferred.").
+		c.noteGuess(true)
+		diag.Fail(diag.Errorf(span, "The module type of this first-class module is not known here.").
 			WithHint("Give its module type, as in (module M : S)."))
 	} else if pkg.Kind != types.Package {
 		diag.Failf(span, "%s %s", complaint, printer.Type(e, t))

@@ -30,8 +30,20 @@ func (c *Checker) inhabitation(e *env.Env, scope types.Level, scrutinee *types.T
 	return func(witness typed.Pattern, fuel int) typed.Pattern {
 		s := witnessSearch{c.newPatternChecker(e, scope)}
 		s.AllowRecursive = true
-		return s.attempt(witness, c.ctx.Duplicate(scrutinee), fuel, func(found typed.Pattern) typed.Pattern { return found })
+		return s.attempt(witness, c.mostGeneral(scrutinee), fuel, func(found typed.Pattern) typed.Pattern { return found })
 	}
+}
+
+// mostGeneral returns a copy of t in which every variable is new and generic. The program may yet
+// instantiate the variables of t in any way, so a witness must be free to.
+func (c *Checker) mostGeneral(t *types.Type) *types.Type {
+	defer c.undo(c.ctx.Snapshot())
+	var seen types.Set
+	t.Walk(&seen, func(t *types.Type) bool {
+		c.ctx.SetLevel(t, types.GenericLevel)
+		return true
+	})
+	return c.ctx.GenericInstance(t)
 }
 
 // attempt is search, but undoes its effects and returns nil on a type error.

@@ -20,7 +20,7 @@ func (c *Checker) moduleType(e *env.Env, syntax ast.ModuleType) types.ModuleType
 	case *ast.SigModuleType:
 		return c.signature(e, syntax.Items)
 	case *ast.FunctorModuleType:
-		functor, inner := c.functorParam(e.InSignature(true), syntax.Param)
+		functor, inner := c.functorParam(e, syntax.Param)
 		functor.Result = c.moduleType(inner, syntax.Result)
 		return functor
 	case *ast.WithModuleType:

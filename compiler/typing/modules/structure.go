@@ -52,12 +52,8 @@ func (c *Checker) structureItem(e *env.Env, syntax ast.StructureItem, at site, i
 	span := syntax.Loc()
 	switch syntax := syntax.(type) {
 	case *ast.EvalItem:
-		code := &typed.EvalItem{}
-		recovering(e, func() {
-			defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attrs))
-			code.Expr = c.Exprs.CheckExpr(e, syntax.Expr)
-		})
-		return code, e
+		defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attrs))
+		return &typed.EvalItem{Expr: c.Exprs.CheckExpr(e, syntax.Expr)}, e
 	case *ast.LetItem:
 		code, bound, after := c.Exprs.CheckBindings(e, syntax)
 		if slices.ContainsFunc(bound, func(item types.Item) bool { return len(unify.WeakVars(e, item.Decl.(*types.Value).Type)) > 0 }) {
@@ -142,7 +138,7 @@ func (c *Checker) value(e *env.Env, syntax *ast.ValueDecl) (item types.Item, aft
 	if recovering(e, func() { item, after = c.decls.Value(e, syntax) }) {
 		return item, after
 	}
-	item = types.Item{Ident: e.Ctx.NewIdent(syntax.Name.Text), Decl: &types.Value{Type: e.Ctx.Generic().NewVar()}}
+	item = types.Item{Ident: e.Ctx.NewIdent(syntax.Name.Text), Decl: &types.Value{Type: e.Ctx.Generic().NewVar(), Doubtful: true}}
 	return item, e.Add(item.Ident, item.Decl)
 }
 

@@ -17,7 +17,7 @@ let only_int : int term -> int = function Int n -> n
 let refuted : int term -> int = function Int n -> n | _ -> .
 let reachable : type a. a term -> int = function Int n -> n | _ -> . (* ERROR "could not be refuted" *)
 let wrong : type a. a term -> a = function Int _ -> true | _ -> raise Not_found (* ERROR "bool" *)
-let flexible = function Int _ -> 0 | Is_zero _ -> 1 (* ERROR "matches values of type" *)
+let flexible = function Int _ -> 0 | Is_zero _ -> 1 (* ERROR "the value that it matches" *)
 
 type (_, _) equal = Refl : ('a, 'a) equal
 let cast (type a b) (Refl : (a, b) equal) (x : a) : b = x
@@ -28,16 +28,16 @@ let in_alternative : type a. a term * a -> int = function
   | Int _, 0 | Is_zero _, true -> 0
   | _ -> 1
 let after_alternative : type a. a term -> a = function
-  | Int _ | Int _ -> 0 (* ERROR "expected of type a" *)
+  | Int _ | Int _ -> 0 (* ERROR "should have type a" *)
   | _ -> raise Not_found
-let hidden_arity : type a. (a, int -> int) equal -> a = fun Refl x -> x (* ERROR "syntactic arity" *)
+let hidden_arity : type a. (a, int -> int) equal -> a = fun Refl x -> x (* ERROR "2 arguments at once" *)
 
 type packed = Packed : 'a * ('a -> int) -> packed
 let use (Packed (x, f)) = f x
 let escape (Packed (x, _)) = x (* ERROR "escape" *)
-let Packed (_, _) = Packed (1, id) (* ERROR "not allowed in toplevel" *)
+let Packed (_, _) = Packed (1, id) (* ERROR "at top level" *)
 let name (Packed (type a) ((x, f) : a * (a -> int))) = f (x : a)
-let unnamed (Packed (type a) ((x, f) : _ * _)) = f x (* ERROR "does not bind all existentials" *)
+let unnamed (Packed (type a) ((x, f) : _ * _)) = f x (* ERROR "without a name" *)
 let local () = let exception E of int in try raise (E 1) with E n -> n
 let abstract (type a) (x : a) = x + 1 (* ERROR "has type a" *)
 
@@ -75,7 +75,7 @@ let computed = { apply = id id } (* ERROR "less general" *)
 
 let retyped f = function None as none -> none | Some x -> Some (f x)
 let _ = (retyped (fun _ -> "a") (Some 1) : string option)
-let rec (a, b) = (1, 2) (* ERROR "Only variables" *)
+let rec (a, b) = (1, 2) (* ERROR "only bind a name" *)
 
 (* case: labelled and optional arguments *)
 [@@@warning "+a-4-32..34-37-38-40..42-44-45-48-60-69-70-26-27"]
@@ -88,11 +88,11 @@ external ( @@ ) : ('a -> 'b) -> 'a -> 'b = "%apply"
 let sub ~left ~right = left + right
 let commuted = sub ~right:1 ~left:2
 let partial : left:int -> int = sub ~right:1
-let positional = sub 1 2 (* WARNING "were omitted" *)
+let positional = sub 1 2 (* WARNING "leaves out the labels" *)
 let unknown = sub ~rihgt:1 ~left:2 (* ERROR "Did you mean right?" *)
-let extra = sub ~left:1 ~right:2 3 (* ERROR "too many arguments" *)
+let extra = sub ~left:1 ~right:2 3 (* ERROR "one too many" *)
 let number = 1 2 (* ERROR "not a function" *)
-let reordered f = f ~a:1 ~b:2 + f ~b:2 ~a:1 (* ERROR "order different" *)
+let reordered f = f ~a:1 ~b:2 + f ~b:2 ~a:1 (* ERROR "different order" *)
 
 let pad ?(width = 8) text = (width + 0, text ^ "")
 let defaulted : int * string = pad "a"
@@ -102,9 +102,9 @@ let apply f = f "a"
 let dropped = apply pad
 let piped = "a" |> pad
 let applied = pad @@ "a"
-let unerasable ?x ~y = (x, y) (* WARNING "cannot be erased" *)
-let mislabelled : x:int -> int = fun ~y -> y (* ERROR "labeled ~y instead of labeled ~x" *)
-let too_many : int -> int = fun _ _ -> 0 (* ERROR "expects too many arguments" *)
+let unerasable ?x ~y = (x, y) (* WARNING "cannot be left out" *)
+let mislabelled : x:int -> int = fun ~y -> y (* ERROR "labelled ~y instead of labelled ~x" *)
+let too_many : int -> int = fun _ _ -> 0 (* ERROR "too many parameters" *)
 let rec countdown ?(step = 1) n = if n = 0 then 0 else countdown (n + step)
 
 (* case: patterns and literals *)
@@ -112,18 +112,18 @@ let rec countdown ?(step = 1) n = if n = 0 then 0 else countdown (n + step)
 external ( + ) : int -> int -> int = "%addint"
 external ( = ) : 'a -> 'a -> bool = "%equal"
 
-let twice (x, x) = x (* ERROR "several times" *)
-let one_sided = function Some x | None -> x (* ERROR "both sides" *)
-let differently = function (x, "a") | (1, x) -> x | _ -> 0 (* ERROR "left-hand side of this or-pattern" *)
-let range = function 1 .. 2 -> 0 | _ -> 1 (* ERROR "character intervals" *)
+let twice (x, x) = x (* ERROR "twice" *)
+let one_sided = function Some x | None -> x (* ERROR "only one side" *)
+let differently = function (x, "a") | (1, x) -> x | _ -> 0 (* ERROR "left of this or-pattern" *)
+let range = function 1 .. 2 -> 0 | _ -> 1 (* ERROR "two characters" *)
 let missing = function 'a' .. 'z' -> 0 (* WARNING "not exhaustive" *)
 let unused = function _ -> 0 | 1 -> 1 (* WARNING "case is unused" *)
 let forced (lazy x) = x + 1
 
 let caught f = match f () with Some x | exception Failure x -> x | None -> ""
-let nested f = match f () with Some (exception Not_found) -> 0 | _ -> 1 (* ERROR "not allowed in this position" *)
-let no_value f = match f () with exception Not_found -> 0 (* ERROR "None of the patterns" *)
-let guarded f = match f () with None | exception Not_found when f () = None -> 0 | _ -> 1 (* ERROR "Mixing" *)
+let nested f = match f () with Some (exception Not_found) -> 0 | _ -> 1 (* ERROR "whole case of a match" *)
+let no_value f = match f () with exception Not_found -> 0 (* ERROR "case for the value" *)
+let guarded f = match f () with None | exception Not_found when f () = None -> 0 | _ -> 1 (* ERROR "both values and exceptions" *)
 
 type colour = [ `Red | `Green of int ]
 let closed = function `Red -> 0 | `Green n -> n
@@ -136,8 +136,8 @@ let narrowed (c : colour) = (c : colour :> [ `Red ]) (* ERROR "not a subtype" *)
 
 let smallest = -4611686018427387904
 let all_bits = 0xFFFF_FFFFl
-let large = 4611686018427387905 (* ERROR "exceeds the range" *)
-let suffix = 1g (* ERROR "Unknown modifier" *)
+let large = 4611686018427387905 (* ERROR "out of range" *)
+let suffix = 1g (* ERROR "the suffix g" *)
 
 (* case: records and disambiguation *)
 [@@@warning "+a-4-32..34-37-38-40..42-44-45-48-60-69-70-26-27"]
@@ -153,13 +153,13 @@ let by_fields = { x = 1; y = 2 }
 let by_type (p : point) = p.x + 1
 let newest p = p.x ^ ""
 let by_order p = p.x + p.y (* ERROR "has type string" *)
-let incomplete = { y = 1 } (* ERROR "undefined: x" *)
-let repeated = { y = 1; y = 2; x = 3 } (* ERROR "several times" *)
-let mixed = { y = 1; name = "a" } (* ERROR "mixed here" *)
+let incomplete = { y = 1 } (* ERROR "no value for x" *)
+let repeated = { y = 1; y = 2; x = 3 } (* ERROR "twice" *)
+let mixed = { y = 1; name = "a" } (* ERROR "the rest of this record" *)
 let misspelt (n : named) = n.nmae (* ERROR "Did you mean name?" *)
-let immutable p = p.y <- 1 (* ERROR "not mutable" *)
-let useless p = { p with x = 1; y = 2 } (* WARNING "clause is useless" *)
-let partial { y } = y (* WARNING "not bound in this record" *)
+let immutable p = p.y <- 1 (* ERROR "not declared mutable" *)
+let useless p = { p with x = 1; y = 2 } (* WARNING "nothing is copied" *)
+let partial { y } = y (* WARNING "leaves out x" *)
 
 type ('a, 'b) two = { first : 'a; second : 'b }
 let retyped (t : (int, int) two) : (string, int) two = { t with first = "a" }
@@ -181,9 +181,9 @@ let absent : Hidden.shade = Grey (* ERROR "no constructor Grey" *)
 
 type shape = Circle of { mutable radius : int } | Pair of int * int
 let grow = function Circle c -> c.radius <- 1; Circle { c with radius = 2 } [@warning "-23"] | Pair _ as p -> p
-let leak = function Circle c -> c | Pair _ -> raise Not_found (* ERROR "could escape" *)
-let computed r = Circle (id r) (* ERROR "inlined record" *)
-let arity t = Pair t (* ERROR "expects 2 arguments" *)
+let leak = function Circle c -> c | Pair _ -> raise Not_found (* ERROR "not a value of its own" *)
+let computed r = Circle (id r) (* ERROR "inline record" *)
+let arity t = Pair t (* ERROR "takes 2 arguments" *)
 
 (* case: local modules, binding operators, effects and methods *)
 [@@@warning "+a-4-32..34-37-38-40..42-44-45-48-60-69-70-26-27"]
@@ -196,7 +196,7 @@ module type SHOW = sig type t val value : t val show : t -> string end
 let show (module S : SHOW) = S.show S.value
 let leak (module S : SHOW) = S.value (* ERROR "escape" *)
 let shared (type a) (module S : SHOW with type t = a) : a = S.value
-let unknown (module S) = () (* ERROR "couldn't be inferred" *)
+let unknown (module S) = () (* ERROR "not known here" *)
 let packed = show (module struct type t = string let value = "a" let show = id end)
 let local () = let module M = struct type t = A end in M.A (* ERROR "escape" *)
 let opened () = let open struct type t = A end in A (* ERROR "escape" *)
@@ -211,7 +211,7 @@ external continue : ('a, 'b) continuation -> 'a -> 'b = "continue"
 let handled f = match f () with x -> x ^ "" | effect Ask, k -> continue k 1
 let wrong_answer f = try f () with effect Ask, k -> continue k "a" (* ERROR "string" *)
 let in_guard f = try f () with effect Ask, k when continue k 1 -> true (* ERROR "Unbound value k" *)
-let in_function = function effect Ask, _ -> 0 (* ERROR "top level of a match" *)
+let in_function = function effect Ask, _ -> 0 (* ERROR "whole case" *)
 let method_call o = o#size + 1
 let no_method (o : < size : int >) = o#szie (* ERROR "Did you mean size?" *)
 
@@ -228,20 +228,20 @@ let parameter x = () (* WARNING "unused variable" *)
 let half p = let (a, b) = p in a (* WARNING "unused variable" *)
 let alias = function (Some _ as o) -> 0 | None -> 1 (* WARNING "unused variable" *)
 let silenced () = let[@warning "-26"] x = 1 in ()
-let rec needless x = x (* WARNING "unused rec flag" *)
+let rec needless x = x (* WARNING "not recursive" *)
 let only_itself () = let rec loop () = loop () in () (* WARNING "unused variable" *)
 let mutual () = let rec a () = b () and b () = a () in a ()
 let index () = for i = 1 to 2 do () done (* WARNING "unused for index" *)
 let add a b = a + b
-let statement () = add 1 2; () (* WARNING "should have type unit" *)
-let partial () = add 1; () (* WARNING "application is partial" *)
-let ignored () = ignore (add 1) (* WARNING "application is partial" *)
+let statement () = add 1 2; () (* WARNING "value is lost" *)
+let partial () = add 1; () (* WARNING "call is partial" *)
+let ignored () = ignore (add 1) (* WARNING "call is partial" *)
 let declared () = ignore (add 1 : int -> int)
-let wildcard () = let _ = add 1 in () (* WARNING "application is partial" *)
+let wildcard () = let _ = add 1 in () (* WARNING "call is partial" *)
 let never () = raise Not_found; () (* WARNING "never returns" *)
 let forever () = while true do () done; ()
-let surplus () = raise Not_found 1 (* WARNING "will not be used" *)
-let message f = try f () with Failure "a" -> () (* WARNING "should not depend" *)
+let surplus () = raise Not_found 1 (* WARNING "does not get this argument" *)
+let message f = try f () with Failure "a" -> () (* WARNING "meant for people" *)
 let[@inline sometimes] payload x = x (* WARNING "illegal payload" *)
 
 (* case: a local abbreviation does not depend on an equation *)
@@ -251,3 +251,51 @@ let f (type a) (x : a t) y = match x with Int -> let module M = struct type b = 
 (* case: tags under the equations of an alternative *)
 type _ t = A : [ `a | `z ] t | B : [ `b | `z ] t
 let f : type a. a t -> a -> int = fun x y -> match (x, y) with A, `a | B, `b -> 0 | A, `z | B, `z -> 1
+
+(* case: an abstract type may ignore a universal variable *)
+[@@@warning "+8"]
+module M : sig type 'a d end = struct type 'a d = int end
+type _ t = A : < m : 'c. 'c -> 'c M.d > t
+let f (x : < m : 'c. 'c -> 'a > t option) = match x with None -> () (* WARNING "Some A" *)
+
+(* case: a guard reads a variable that alternatives bind differently *)
+[@@@warning "+57"]
+let both = function (Some x, _ | _, Some x) when x -> 0 | _ -> 1 (* WARNING "the guard reads x" *)
+let unread b = function (Some x, _ | _, Some x) when b -> x | _ -> 1
+let disjoint = function (Some x, None | None, Some x) when x -> 0 | _ -> 1
+let same_place = function (x, Some _, _ | x, _, Some _) when x -> 0 | _ -> 1
+let handled = function Some _, Some _ -> 2 | (Some x, _ | _, Some x) when x -> 0 | _ -> 1
+
+(* case: an error is not blamed on the code that uses its definition *)
+[@@@warning "+20+21"]
+type first = { x : int; y : int }
+type second = { x : string }
+let origin : first = { x = 0; y = "a" } (* ERROR "has type string" *)
+let copy = origin
+let moved = { x = copy.x; y = 1 }
+let run () = origin 1; ()
+let unrelated : int = "a" (* ERROR "has type string" *)
+let also = (origin, missing) (* ERROR "Unbound value missing" *)
+
+(* case: hints for common slips *)
+external ( + ) : int -> int -> int = "%addint"
+external ( - ) : int -> int -> int = "%subint"
+external ( +. ) : float -> float -> float = "%addfloat"
+external print : string -> unit = "print"
+let add a b = a + b
+let _ = 1 + 0.5 (* ERROR "Use +. for floats" *)
+let _ = 1 +. 0.5 (* ERROR "Did you mean 1.?" *)
+let _ = "a" + "b" (* ERROR "Use ^" *)
+let _ = add 1 -1 (* ERROR "needs parentheses" *)
+let _ = add (1, 2) (* ERROR "with spaces" *)
+let _ : int = add 1 (* ERROR "lacks 1 argument" *)
+let _ : int list = [1, 2] (* ERROR "with semicolons" *)
+let _ = print 1 (* ERROR "but print expects type string" *)
+let _ = print "a" print "b" (* ERROR "';' may be missing" *)
+let _ = print add 1 2 (* ERROR "put its call in parentheses" *)
+let _ = [| 1 |][0] (* ERROR "a.(i)" *)
+let succ (x : int option) = x + 1 (* ERROR "Match on the option" *)
+let loop x = loop x (* ERROR "rec" *)
+let nested = function
+  | Some x -> match x with 0 -> 0 | _ -> 1
+  | None -> 2 (* ERROR "the inner match" *)

@@ -98,7 +98,7 @@ func sameConstant(a, b *types.Type) bool {
 
 // merge joins two leaves that are known to be equal.
 func (u *unifier) merge(a, b *types.Type) *Error {
-	if a.OlderThan(b) {
+	if a.Outranks(b) {
 		a, b = b, a
 	}
 	if err := confine(u.env, a, b); err != nil {
@@ -121,7 +121,14 @@ func (u *unifier) bind(v, t *types.Type) *Error {
 		return err
 	}
 	if err := u.checkUnivars(t); err != nil {
-		return err
+		if u.pattern == nil {
+			return err
+		}
+		// An abstract type may ignore the univar, so the two may be equal though no link can say so.
+		if err := each([]*types.Type{v, t}, u.reify); err != nil {
+			return err
+		}
+		return freeUnivar(u.env, t, true)
 	}
 	if err := confine(u.env, v, t); err != nil {
 		return err
@@ -221,7 +228,7 @@ func (u *unifier) unifyAndLink(a, headA, b, headB *types.Type, scope types.Level
 	case a != headA && b == headB:
 		from, to, toHead = headB, a, headA
 	case a == headA && b != headB:
-	case headA.OlderThan(headB):
+	case headA.Outranks(headB):
 		from, to, toHead = headB, headA, headA
 	default:
 		to = headB

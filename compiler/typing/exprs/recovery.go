@@ -1,0 +1,98 @@
+package exprs
+
+import (
+	"caravan/compiler/ast"
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+	"caravan/compiler/types"
+	"caravan/compiler/typing/env"
+)
+
+// recovery lets checking go on after an error without blaming later phrases for it.
+// A definition that fails gets a type that fits any use, which cannot cause a clash by itself.
+// But it hides what would have selected a constructor, a field or a signature.
+type recovery struct {
+	doubt doubt
+	// abandoned says that going on would only repeat a costly failure.
+	abandoned bool
+}
+
+// doubt says how far an earlier error may have affected the phrase being checked.
+type doubt uint8
+
+const (
+	noDoubt doubt = iota
+	usedDoubtfulValue
+	guessedInDoubt
+)
+
+// noteGuess records, if guessed, that a decision was taken which a better known type might have changed.
+func (r *recovery) noteGuess(guessed bool) {
+	if guessed && r.doubt != noDoubt {
+		r.doubt = guessedInDoubt
+	}
+}
+
+// phrase checks a structure item. If that fails it reports the error, unless an earlier one may be
+// the cause, and puts the checker back as it was.
+func (c *Checker) phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
+	depth, delayed, warnings := c.ctx.Depth(), e.DelayedMark(), c.reporter.State
+	outer, enclosing := c.outer, c.doubt
+	c.doubt = noDoubt
+	failure := diag.Catch(check)
+	doubt := c.doubt
+	if c.doubt = enclosing; failure == nil {
+		return true, doubt != noDoubt
+	}
+	if c.abandoned {
+		diag.Fail(failure)
+	}
+	c.ctx.LeaveTo(depth)
+	e.DropDelayed(delayed)
+	c.outer, c.reporter.State = outer, warnings
+	if doubt != guessedInDoubt {
+		c.reporter.Report(failure)
+	}
+	return false, true
+}
+
+// maxSchemeSize is the most nodes that a value's type may have. Each definition can double the
+// size of the one before, so a short program could otherwise exhaust any machine.
+const maxSchemeSize = 200_000
+
+// instantiate returns the type of one use of value, given its scheme.
+func (c *Checker) instantiate(span source.Span, value *types.Value, scheme *types.Type) *types.Type {
+	if value.Doubtful {
+		c.doubt = max(c.doubt, usedDoubtfulValue)
+	}
+	before := c.ctx.NodeCount()
+	t := c.ctx.Instance(scheme)
+	if c.ctx.NodeCount()-before > maxSchemeSize {
+		c.abandoned = true
+		diag.Fail(diag.Errorf(span, "The type of this value is too large: it has more than %d parts", maxSchemeSize).
+			WithHint("A type doubles when a definition uses the one before it twice. An annotation with a type abbreviation stops that."))
+	}
+	return t
+}
+
+// placeholders returns the variables of bindings that could not be checked, each of type 'a.
+func (c *Checker) placeholders(bindings []*ast.ValueBinding) []Variable {
+	var variables []Variable
+	var collect func(ast.Pattern)
+	add := func(name ast.Name) {
+		variables = append(variables, Variable{Ident: c.ctx.NewIdent(name.Text), Type: c.ctx.Generic().NewVar(), Span: name.Span})
+	}
+	collect = func(x ast.Pattern) {
+		switch x := x.(type) {
+		case *ast.VarPattern:
+			add(x.Name)
+		case *ast.AliasPattern:
+			add(x.Name)
+		}
+		eachSubpattern(x, collect)
+	}
+	for _, written := range bindings {
+		collect(written.Pattern)
+	}
+	return variables
+}
