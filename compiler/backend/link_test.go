@@ -40,7 +40,9 @@ func @Main.init -> value
 b0()
   text = call @Lib.text()
   same = cmp.eq(text, @$shared)
-  two = add(same, 1)
+  box = field.0(@Lib.module)
+  one = field.0(box)
+  two = add(same, one)
   w:word = untag(two)
   u = external @show_word(w)
   g = external @caml_gc_full_major(0)
@@ -58,7 +60,7 @@ func TestLinkInitialisesInOrderAndMergesSharedAtoms(t *testing.T) {
 	}
 }
 
-func TestLinkDropsWhatIsOnlyStoredTo(t *testing.T) {
+func TestLinkDropsTheFieldsThatNothingReads(t *testing.T) {
 	symbols := must(linked(t, link.Options{}, compileText(t, library), compileText(t, client)).Symbols())(t)
 	for name, want := range map[string]bool{"Lib.text": true, "Lib.unused": false} {
 		if got := slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == name }); got != want {

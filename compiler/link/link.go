@@ -22,6 +22,9 @@ type Options struct {
 	Debug bool
 }
 
+// unreadWord fills the words that only the collector will read. It is an immediate.
+const unreadWord = 1
+
 // linker holds the state of one link.
 type linker struct {
 	runtime *image.Image
@@ -134,7 +137,7 @@ func (l *linker) write(text, data []byte) {
 		address := l.targets[thunk.target].address
 		copy(text[address-l.text.start:], amd64.Thunk(address, thunk.closure, l.runtime.Routines.Gate))
 	}
-	binary.LittleEndian.PutUint64(data[l.sink-l.roots.start:], uint64(ir.IntConst(0).Machine()))
+	binary.LittleEndian.PutUint64(data[l.sink-l.roots.start:], unreadWord)
 	l.each(func(u *unit, index int, t *target) {
 		atom := &u.Atoms[index]
 		start := t.address - uint64(atom.Entry)
@@ -154,6 +157,8 @@ func (l *linker) write(text, data []byte) {
 func (l *linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *target) {
 	le := binary.LittleEndian
 	switch {
+	case kind == obj.Absolute64 && to.address == 0:
+		le.PutUint64(field, unreadWord)
 	case kind == obj.Absolute64:
 		le.PutUint64(field, le.Uint64(field)+to.address)
 	case kind == obj.Relative32:

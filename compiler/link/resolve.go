@@ -1,7 +1,11 @@
 package link
 
 import (
+	"cmp"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"caravan/compiler/backend/amd64"
@@ -18,7 +22,9 @@ type targetID int32
 type target struct {
 	address uint64
 	unit    int32
-	live    bool
+	user    targetID // the atom through which it was first reached, if any
+	// A live atom is in the program, and a whole one has all that it refers to there too.
+	live, whole bool
 }
 
 type unit struct {
@@ -74,7 +80,7 @@ func (l *linker) define(files []*obj.File) error {
 
 func (l *linker) defineCode(name ir.Symbol, address uint64) targetID {
 	id := targetID(len(l.targets))
-	l.targets, l.defined[name] = append(l.targets, target{address: address, live: true}), id
+	l.targets, l.defined[name] = append(l.targets, target{address: address, live: true, whole: true}), id
 	return id
 }
 
@@ -97,49 +103,81 @@ func (l *linker) lookUp(name ir.Symbol) targetID {
 	return id
 }
 
-func (l *linker) keep(id targetID) {
-	if t := &l.targets[id]; !t.live {
-		t.live = true
+func (l *linker) keep(id, user targetID) {
+	if t := &l.targets[id]; !t.whole {
+		t.live, t.whole, t.user = true, true, cmp.Or(t.user, user)
 		l.pending = append(l.pending, id)
 	}
 }
 
 // mark finds what the initialisers and the runtime can reach.
 func (l *linker) mark() error {
-	l.keep(l.defined[support.EmptyArray().Name])
+	l.keep(l.defined[support.EmptyArray().Name], 0)
 	for _, name := range abi.PredefinedExceptions {
-		l.keep(l.defined[ir.ExceptionSymbol(name)])
+		l.keep(l.defined[ir.ExceptionSymbol(name)], 0)
 	}
 	for _, u := range l.units {
 		if id, ok := l.defined[u.Init]; ok {
-			l.keep(id)
+			l.keep(id, 0)
 		} else if u.Init != "" {
 			return fmt.Errorf("%s lacks its initialiser %s", u.Name, u.Init)
 		}
 	}
-	for len(l.pending) > 0 {
-		id := l.pending[len(l.pending)-1]
-		l.pending = l.pending[:len(l.pending)-1]
-		u := &l.units[l.targets[id].unit]
-		for _, reloc := range u.Atoms[id-u.first].Relocs {
-			bound := &u.bound[reloc.Target]
-			if *bound == 0 {
-				if *bound = l.lookUp(u.Symbols[reloc.Target]); *bound == 0 {
-					return l.undefined(u, int(id-u.first), reloc)
-				}
-			}
-			if reloc.Kind != obj.Store32 {
-				l.keep(*bound)
+	for next := 0; next < len(l.pending); next++ {
+		id := l.pending[next]
+		for _, reloc := range l.atomOf(id).Relocs {
+			if err := l.follow(id, reloc); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-func (l *linker) undefined(u *unit, index int, reloc obj.Reloc) error {
-	user, name := u.Symbols[index], u.Symbols[reloc.Target]
-	if primitive, ok := strings.CutPrefix(string(name), obj.PrimitivePrefix); ok {
-		return fmt.Errorf("%s uses the external %q, which Caravan's runtime does not provide", user, primitive)
+// follow keeps what one relocation of an atom needs.
+func (l *linker) follow(id targetID, reloc obj.Reloc) error {
+	u := &l.units[l.targets[id].unit]
+	bound := &u.bound[reloc.Target]
+	if *bound == 0 {
+		if *bound = l.lookUp(u.Symbols[reloc.Target]); *bound == 0 {
+			return l.undefined(id, u.Symbols[reloc.Target])
+		}
 	}
-	return fmt.Errorf("%s uses %s, which none of the linked units defines", user, name)
+	switch t := &l.targets[*bound]; {
+	case t.whole || reloc.Kind == obj.Store32:
+	case reloc.Kind == obj.Load32 && l.atomOf(*bound).Section != obj.Text:
+		t.live, t.user = true, cmp.Or(t.user, id)
+		atom := l.atomOf(*bound)
+		offset := atom.Entry + int32(binary.LittleEndian.Uint32(l.atomOf(id).Bytes[reloc.Offset:]))
+		byOffset := func(r obj.Reloc, offset int32) int { return cmp.Compare(r.Offset, offset) }
+		if index, found := slices.BinarySearchFunc(atom.Relocs, offset, byOffset); found && atom.Relocs[index].Kind != obj.Load32 {
+			return l.follow(*bound, atom.Relocs[index])
+		}
+	default:
+		l.keep(*bound, id)
+	}
+	return nil
+}
+
+func (l *linker) atomOf(id targetID) *obj.Atom {
+	u := &l.units[l.targets[id].unit]
+	return &u.Atoms[id-u.first]
+}
+
+func (l *linker) nameOf(id targetID) ir.Symbol {
+	u := &l.units[l.targets[id].unit]
+	return u.Symbols[id-u.first]
+}
+
+// undefined reports that user needs name, and how the program comes to need user.
+func (l *linker) undefined(user targetID, name ir.Symbol) error {
+	text := fmt.Sprintf("%s uses %s, which none of the linked units defines", l.nameOf(user), name)
+	if primitive, ok := strings.CutPrefix(string(name), obj.PrimitivePrefix); ok {
+		text = fmt.Sprintf("%s uses the external %q, which Caravan's runtime does not provide", l.nameOf(user), primitive)
+	}
+	const maxSteps = 8
+	for step, id := 0, l.targets[user].user; step < maxSteps && id != 0; step, id = step+1, l.targets[id].user {
+		text += fmt.Sprintf("\n  reached from %s", l.nameOf(id))
+	}
+	return errors.New(text)
 }

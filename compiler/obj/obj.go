@@ -74,6 +74,9 @@ const (
 	// Store32 is an Absolute32 that code only stores to. It does not keep its target in the program:
 	// if nothing else does, the store goes to a word that is never read.
 	Store32
+	// Load32 is an Absolute32 from which code reads at most one word. It keeps its target in the program, but of all
+	// that the target refers to, only what that word does.
+	Load32
 
 	relocKinds
 )

@@ -91,8 +91,8 @@ type memory struct {
 	base, index mir.Reg
 	scale       uint8
 	direct      bool
-	weak        bool // only stored to; see obj.Store32
-	relative    bool // relative to the next instruction; the caller fills in the last four bytes
+	reloc       obj.RelocKind // for sym
+	relative    bool          // relative to the next instruction; the caller fills in the last four bytes
 	disp        int32
 	sym         mir.Symbol
 }
@@ -191,11 +191,11 @@ func (a *assembler) modRM(op opcode, reg mir.Reg, m memory) {
 	switch {
 	case mod&disp8 != 0:
 		a.code = append(a.code, byte(m.disp))
-	case m.weak:
-		a.relocate(obj.Store32, m.sym)
+	case m.sym != 0:
+		a.relocate(m.reloc, m.sym)
 		a.int32(m.disp)
 	case mod&disp32 != 0 || m.base == mir.NoReg:
-		a.imm32(constant{int64(m.disp), m.sym})
+		a.int32(m.disp)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"caravan/compiler/backend/mir"
 	"caravan/compiler/ir"
+	"caravan/compiler/obj"
 	"caravan/runtime/abi"
 )
 
@@ -17,6 +18,9 @@ func (e *emitter) source(in *mir.Instr) memory {
 	m := memory{base: mir.NoReg, index: mir.NoReg, scale: in.Scale, disp: in.Disp}
 	if in.Mode&modeSymbol == 0 {
 		m.sym = in.Sym
+	}
+	if in.Mode&(modeBase|modeIndex) == 0 && in.Op != opLea {
+		m.reloc = obj.Load32
 	}
 	if in.Mode&modeIndex != 0 {
 		m.index, locs = locs[len(locs)-1].Reg(), locs[:len(locs)-1]
@@ -142,7 +146,9 @@ func (e *emitter) extend(access ir.Access, dst mir.Reg, from memory) {
 // target returns the memory that in stores to.
 func (e *emitter) target(in *mir.Instr) memory {
 	to := e.source(in)
-	to.weak = in.Cond == weakStore && to.sym != 0
+	if in.Cond == weakStore {
+		to.reloc = obj.Store32
+	}
 	return to
 }
 
