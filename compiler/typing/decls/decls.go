@@ -213,6 +213,7 @@ func (u *groupUses) track(e *env.Env, group []Member, syntax []*ast.TypeDecl) {
 		}
 		saved := e.Reporter.Enter(syntax[i].Attrs)
 		e.Track(member.Ident.Name, member.Decl)
+		excuseComponents(e.Reporter, member.Decl, syntax[i])
 		e.Reporter.Restore(saved)
 		if u.mentions == nil {
 			continue
@@ -231,5 +232,21 @@ func (u *groupUses) track(e *env.Env, group []Member, syntax []*ast.TypeDecl) {
 		} else {
 			defer release()
 		}
+	}
+}
+
+// excuseComponents counts as used each constructor or label whose own attributes turn its warning off.
+func excuseComponents(r *diag.Reporter, decl *types.TypeDecl, syntax *ast.TypeDecl) {
+	excuse := func(w diag.Warning, attrs ast.Attributes, usage *types.Usage) {
+		defer r.Restore(r.Enter(attrs))
+		if !r.Enabled(w) {
+			usage.Mark(types.Exported)
+		}
+	}
+	for i, constructor := range syntax.Constructors {
+		excuse(diag.UnusedConstructor, constructor.Attrs, decl.Constructors[i].Usage)
+	}
+	for i, label := range syntax.Labels {
+		excuse(diag.UnusedField, label.Attrs, decl.Labels[i].Usage)
 	}
 }

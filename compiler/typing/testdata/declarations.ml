@@ -98,3 +98,10 @@ val x : int (* ERROR "only allowed in signatures" *)
 module F (X : sig type t end) = struct type u = X.t end
 module R = F (struct type t = int end)
 type v = R.u [@@immediate] (* ERROR "non-pointer" *)
+(* case: a constructor's own attribute excuses it *)
+[@@@warning "+37"]
+module M : sig type t end = struct
+  type t =
+    | Excused [@warning "-37"]
+    | Unused (* WARNING "unused constructor Unused" *)
+end
