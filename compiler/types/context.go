@@ -16,6 +16,9 @@ type Context struct {
 	// trailFrom is the newest node at the last snapshot. Changes to newer ones need no undoing.
 	trailFrom int32
 	epoch     int32
+	// nesting counts the expansions whose constraints are being met, and tooNested says that it reached the limit.
+	nesting   int
+	tooNested bool
 	// constants holds the expansions of abbreviations without parameters, which all their uses share.
 	constants map[*TypeDecl]*Expansion
 }

@@ -88,3 +88,18 @@ func (e *Expansion) usableAt(level Level) bool {
 
 // ForgetExpansions drops every remembered expansion.
 func (c *Context) ForgetExpansions() { c.epoch++ }
+
+// Descend starts meeting the constraints of an abbreviation, and Ascend must follow. Ill-founded
+// constraints nest without end, so past a limit it returns false until all have been left.
+func (c *Context) Descend() bool {
+	const maxNesting = 1000
+	c.nesting++
+	c.tooNested = c.tooNested || c.nesting > maxNesting
+	return !c.tooNested
+}
+
+// Ascend ends what Descend started.
+func (c *Context) Ascend() {
+	c.nesting--
+	c.tooNested = c.tooNested && c.nesting > 0
+}

@@ -36,7 +36,11 @@ func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
 		known = ctx.RememberedConstant(t, decl, e.Version())
 	}
 	if known != nil {
-		if body := known.Body.Repr(); body != t && updateLevel(e, t.Level, body) == nil && updateScope(ctx, t.Scope, body) == nil {
+		body := known.Body.Repr()
+		if body == t && known.Origin == t {
+			return nil, nil // an ill-founded definition that is still being checked
+		}
+		if body != t && confine(e, t, body) == nil {
 			return body.Repr(), nil
 		}
 	}
@@ -68,8 +72,9 @@ func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
 
 // bindParams unifies the fresh parameters of an abbreviation that has constraints with its arguments.
 func bindParams(e *env.Env, params, args []*types.Type) bool {
+	defer e.Ctx.Ascend()
 	u := unifier{comparison: comparison{env: e, inExpansion: true}}
-	return pairwise(params, args, u.unifyVar) == nil
+	return e.Ctx.Descend() && pairwise(params, args, u.unifyVar) == nil
 }
 
 // tryStep is step, but treats a failure as no expansion.
