@@ -256,7 +256,7 @@ let f : type a. a t -> a -> int = fun x y -> match (x, y) with A, `a | B, `b -> 
 [@@@warning "+8"]
 module M : sig type 'a d end = struct type 'a d = int end
 type _ t = A : < m : 'c. 'c -> 'c M.d > t
-let f (x : < m : 'c. 'c -> 'a > t option) = match x with None -> () (* WARNING "Some A" *)
+let f (x : < m : 'c. 'c -> 'a > t option) = match x with None -> () (* WARNING "Some _" *)
 
 (* case: a guard reads a variable that alternatives bind differently *)
 [@@@warning "+57"]
