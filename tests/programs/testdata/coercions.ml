@@ -1,5 +1,5 @@
 (* Signatures that reorder, hide and materialise the fields of a module. *)
-let show name n = Printf.printf "%s %d\n" name n
+let show name n = print_endline (name ^ " " ^ string_of_int n)
 
 module Reordered : sig
   val succ : int -> int
