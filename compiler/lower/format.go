@@ -9,10 +9,10 @@ import (
 	"caravan/compiler/types"
 )
 
-// formatPlaces says which argument of each function of Printf is the format.
-var formatPlaces = map[string]int{"printf": 0, "eprintf": 0, "sprintf": 0, "fprintf": 1, "bprintf": 1}
+// formatPlaces says which argument of the functions of Printf and Format is the format.
+var formatPlaces = map[string]int{"printf": 0, "eprintf": 0, "sprintf": 0, "asprintf": 0, "fprintf": 1, "bprintf": 1}
 
-// expandFormat lowers c if it is a full application of a function of Printf to a literal format, and else returns NoVar.
+// expandFormat lowers c if it is a full application of a printing function to a literal format, and else returns NoVar.
 func (l *lowerer) expandFormat(c call) ir.Var {
 	callee, ok := c.callee.(*typed.IdentExpr)
 	if !ok || callee.Path.Kind != types.DotPath {
@@ -20,28 +20,55 @@ func (l *lowerer) expandFormat(c call) ir.Var {
 	}
 	name := callee.Path.Name
 	place, ok := formatPlaces[name]
-	if !ok || place >= len(c.args) || slices.ContainsFunc(c.args, isOmitted) ||
-		!isUnit(callee.Env.NormalizeValuePath(callee.Path).Parent, "Stdlib__Printf") {
+	if !ok || place >= len(c.args) || slices.ContainsFunc(c.args, isOmitted) {
 		return ir.NoVar
 	}
-	format, ok := printf.Parse(c.args[place].Value)
+	unit := callee.Env.NormalizeValuePath(callee.Path).Parent
+	pretty := isUnit(unit, "Stdlib__Format")
+	if !pretty && !isUnit(unit, "Stdlib__Printf") {
+		return ir.NoVar
+	}
+	format, ok := printf.Parse(c.args[place].Value, pretty)
 	if !ok || format.Arguments != len(c.args)-place-1 {
 		return ir.NoVar
 	}
-	args, target := l.arguments(c.args[place+1:]), l.arguments(c.args[:place])
+	args, target := l.arguments(c.args[place+1:]), ir.NoVar
+	if place > 0 {
+		target = l.value(c.args[0].Value)
+	}
 	l.f.Span = c.node.Span
 	printer := printf.Printer{Function: l.f, Library: l}
+	if pretty {
+		return prettyPrint(printer, name, format, target, args)
+	}
 	switch name {
 	case "sprintf":
 		return printer.ToString(format, args)
 	case "bprintf":
-		printer.ToBuffer(format, target[0], args)
+		printer.ToBuffer(format, target, args)
 	case "fprintf":
-		printer.ToChannel(format, target[0], args)
+		printer.ToChannel(format, target, args)
 	case "printf":
 		printer.ToChannel(format, l.LibraryValue("Stdlib", "stdout"), args)
 	default:
 		printer.ToChannel(format, l.LibraryValue("Stdlib", "stderr"), args)
 	}
 	return l.f.Int(0)
+}
+
+// prettyPrint does what the function of Format with the given name does.
+func prettyPrint(printer printf.Printer, name string, format printf.Format, formatter ir.Var, args []ir.Var) ir.Var {
+	unit := printer.Int(0)
+	switch name {
+	case "sprintf":
+		return printer.ThroughFormatter(func(formatter ir.Var) { printer.ToFormatter(format, formatter, unit, args) })
+	case "asprintf":
+		return printer.ThroughFormatter(func(formatter ir.Var) { printer.ToFormatter(format, formatter, formatter, args) })
+	case "printf":
+		formatter = printer.Call("Stdlib__Format", "get_std_formatter", ir.Value, unit)
+	case "eprintf":
+		formatter = printer.Call("Stdlib__Format", "get_err_formatter", ir.Value, unit)
+	}
+	printer.ToFormatter(format, formatter, formatter, args)
+	return unit
 }

@@ -23,7 +23,7 @@ type Config struct {
 	Reporter *diag.Reporter
 	// Unsafe drops bounds checks, and NoAssert assertions.
 	Unsafe, NoAssert bool
-	// ExpandFormats turns Printf calls with a literal format into direct code.
+	// ExpandFormats turns Printf and Format calls with a literal format into direct code.
 	ExpandFormats bool
 }
 

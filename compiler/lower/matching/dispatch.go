@@ -2,7 +2,6 @@ package matching
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -188,19 +187,10 @@ func (m *matcher) onContents(v ir.Var, offset int, choices []choice, otherwise *
 		m.f.Goto(choices[0].target)
 		return
 	}
-	word := m.f.OpImm(ir.OpLoad, int64(ir.Int64), ir.Word, v, m.f.Int(int64(offset)))
-	m.byKey(choices, func(text string) int64 { return wordAt(text, offset) },
+	word := m.f.LoadWord(v, offset)
+	m.byKey(choices, func(text string) int64 { return emit.WordAt(text, offset) },
 		func(words []choice) { m.onWord(word, words, otherwise) },
 		func(group []choice) { m.onContents(v, offset+8, group, otherwise) })
-}
-
-// wordAt returns eight bytes of a string as they are in memory, where the last byte of the last word counts the padding.
-func wordAt(text string, offset int) int64 {
-	var word [8]byte
-	if used := copy(word[:], text[offset:]); used < len(word) {
-		word[7] = byte(7 - used)
-	}
-	return int64(binary.LittleEndian.Uint64(word[:]))
 }
 
 // byKey groups strings by a key, has test choose among the keys, and finishes each group with within.

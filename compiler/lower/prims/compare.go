@@ -4,6 +4,7 @@ import (
 	"caravan/compiler/ir"
 	"caravan/compiler/lower/emit"
 	"caravan/compiler/lower/repr"
+	"caravan/compiler/types"
 )
 
 func (t table) addComparisons() {
@@ -71,11 +72,37 @@ func (c *Call) testBase(cond ir.Cond, kind ir.Kind, x, y ir.Var) ir.Var {
 	case cond != ir.Eq && cond != ir.Ne:
 		return c.Compare(cond, c.orderBase(kind, x, y), c.Int(0))
 	}
-	equal := c.External("caml_string_equal", ir.FlagPure, ir.Int, x, y)
+	equal := c.equalStrings(x, y)
 	if cond == ir.Ne {
 		return c.Compare(ir.Eq, equal, c.Bool(false))
 	}
 	return equal
+}
+
+// maxComparedLiteral is the longest string literal that is compared word by word, with no call.
+const maxComparedLiteral = 24
+
+func (c *Call) equalStrings(x, y ir.Var) ir.Var {
+	if c.IsConst(x) {
+		x, y = y, x
+	}
+	text, ok := c.Literal(y)
+	if !ok || len(text) > maxComparedLiteral || !c.param(0).Is(types.StringPath) {
+		return c.External("caml_string_equal", ir.FlagPure, ir.Int, x, y)
+	}
+	equal := c.Compare(ir.Eq, c.Op(ir.OpStringLength, ir.Int, x), c.Int(int64(len(text))))
+	if text == "" {
+		return equal
+	}
+	var differ, done emit.Label
+	for offset := 0; offset < len(text); offset += 8 {
+		c.Require(equal, &differ)
+		equal = c.Compare(ir.Eq, c.LoadWord(x, offset), c.Word(emit.WordAt(text, offset)))
+	}
+	c.Goto(&done, equal)
+	c.Place(&differ)
+	c.Goto(&done, c.Bool(false))
+	return c.Join(&done, ir.Int)
 }
 
 func (c *Call) testFloats(cond ir.Cond, x, y ir.Var) ir.Var {

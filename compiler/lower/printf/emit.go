@@ -1,6 +1,8 @@
 package printf
 
 import (
+	"strings"
+
 	"caravan/compiler/ir"
 	"caravan/compiler/lower/emit"
 	"caravan/compiler/lower/prims"
@@ -12,97 +14,188 @@ type Printer struct {
 	Library prims.Library
 }
 
-func (p Printer) call(unit, name string, result ir.Kind, args ...ir.Var) ir.Var {
+// Call applies a function of the standard library. Inlining it into every format would cost more than it saves.
+func (p Printer) Call(unit, name string, result ir.Kind, args ...ir.Var) ir.Var {
 	return p.ApplyHinted(emit.Hints{Flags: ir.FlagNeverInlined}, p.Library.LibraryValue(unit, name), result, args...)
 }
 
-// each renders the pieces in turn and gives put each string or character, or the result of the function of a %a or
-// a %t, which is applied to target.
-func (p Printer) each(format Format, target ir.Var, args []ir.Var, put func(pieceForm, ir.Var)) {
+// output is something to print.
+type output struct {
+	piece
+	// value is a character or a string, of which only the first length bytes count if length is set.
+	value, length ir.Var
+}
+
+func (p Printer) lengthOf(o output) ir.Var {
+	switch {
+	case o.length != ir.NoVar:
+		return o.length
+	case o.form == character:
+		return p.Int(1)
+	case o.form == literal:
+		return p.Int(int64(len(o.text)))
+	}
+	return p.Op(ir.OpStringLength, ir.Int, o.value)
+}
+
+// each renders the pieces in turn and gives them to put. The functions of %a and %t are applied to target, and
+// print by themselves unless that is unit.
+func (p Printer) each(format Format, target ir.Var, args []ir.Var, put func(output)) {
 	for _, piece := range format.pieces {
-		v, rest := ir.NoVar, args[piece.arguments():]
+		o, own := output{piece: piece}, args[:piece.arguments()]
+		args = args[len(own):]
 		switch piece.form {
-		case literal:
-			if len(piece.text) == 1 {
-				piece.form, v = character, p.Int(int64(piece.text[0]))
+		case literal, literalCharacter:
+			if piece.form == literalCharacter || len(piece.text) == 1 && !format.pretty {
+				o.form, o.value = character, p.Int(int64(piece.text[0]))
 			} else {
-				v = p.String(piece.text)
+				o.value = p.String(piece.text)
 			}
 		case text, character:
-			v = args[0]
-		case escaped:
-			v = p.call("Stdlib__String", "escaped", ir.String, args[0])
+			o.value = own[0]
+		case quoted:
+			quote := output{piece: piece, value: p.Int('"')}
+			quote.form = character
+			o.value = p.concatenate([]output{quote, {piece: piece, value: p.Call("Stdlib__String", "escaped", ir.String, own[0])}, quote})
 		case boolean:
-			v = p.Op(ir.OpSelect, ir.String, args[0], p.String("true"), p.String("false"))
+			o.value = p.Op(ir.OpSelect, ir.String, own[0], p.String("true"), p.String("false"))
 		case number:
-			v = p.External(piece.primitive, ir.FlagPure, ir.String, p.String(piece.text), args[0])
-		case action:
-			v = p.Apply(args[0], ir.Value, target)
-		case printer:
-			v = p.Apply(args[0], ir.Value, target, args[1])
+			o.value = p.External(piece.primitive, ir.FlagPure, ir.String, p.String(piece.text), own[0])
+		case action, printer:
+			if o.value = p.Apply(own[0], ir.Value, append([]ir.Var{target}, own[1:]...)...); target != p.Int(0) {
+				continue
+			}
 		}
-		put(piece.form, v)
-		args = rest
+		p.padded(o, put)
 	}
+}
+
+func (p Printer) padded(o output, put func(output)) {
+	if o.form != text || o.numbers == nil {
+		put(o)
+		return
+	}
+	width := max(o.numbers[0], -o.numbers[0])
+	missing := p.Op(ir.OpSub, ir.Int, p.Int(width), p.lengthOf(o))
+	spaces := output{piece: piece{form: text}, value: p.String(strings.Repeat(" ", int(width)))}
+	spaces.length = p.Op(ir.OpSelect, ir.Int, p.Compare(ir.Gt, missing, p.Int(0)), missing, p.Int(0))
+	if o.numbers[0] < 0 {
+		o, spaces = spaces, o
+	}
+	put(spaces)
+	put(o)
 }
 
 // ToChannel prints to an out_channel.
 func (p Printer) ToChannel(format Format, channel ir.Var, args []ir.Var) {
-	p.each(format, channel, args, func(form pieceForm, v ir.Var) {
-		switch form {
-		case action, printer:
+	p.each(format, channel, args, func(o output) {
+		switch o.form {
 		case flush:
 			p.External("caml_ml_flush", 0, ir.Int, channel)
 		case character:
-			p.External("caml_ml_output_char", 0, ir.Int, channel, v)
+			p.External("caml_ml_output_char", 0, ir.Int, channel, o.value)
 		default:
-			p.External("caml_ml_output", 0, ir.Int, channel, v, p.Int(0), p.Op(ir.OpStringLength, ir.Int, v))
+			p.External("caml_ml_output", 0, ir.Int, channel, o.value, p.Int(0), p.lengthOf(o))
 		}
 	})
 }
 
 // ToBuffer prints to a Buffer.t.
 func (p Printer) ToBuffer(format Format, buffer ir.Var, args []ir.Var) {
-	p.each(format, buffer, args, func(form pieceForm, v ir.Var) {
-		switch form {
-		case action, printer, flush:
-		case character:
-			p.call("Stdlib__Buffer", "add_char", ir.Int, buffer, v)
+	p.each(format, buffer, args, func(o output) {
+		switch {
+		case o.form == flush:
+		case o.form == character:
+			p.Call("Stdlib__Buffer", "add_char", ir.Int, buffer, o.value)
+		case o.length != ir.NoVar:
+			p.Call("Stdlib__Buffer", "add_substring", ir.Int, buffer, o.value, p.Int(0), o.length)
 		default:
-			p.call("Stdlib__Buffer", "add_string", ir.Int, buffer, v)
+			p.Call("Stdlib__Buffer", "add_string", ir.Int, buffer, o.value)
 		}
 	})
 }
 
+// ToFormatter prints to a Format.formatter. target is what the functions of %a and %t take: the formatter, or unit.
+func (p Printer) ToFormatter(format Format, formatter, target ir.Var, args []ir.Var) {
+	p.each(format, target, args, func(o output) {
+		function, operands := "pp_print_string", []ir.Var{formatter, o.value}
+		switch o.form {
+		case flush:
+			function, operands[1] = "pp_print_flush", p.Int(0)
+		case character:
+			function = "pp_print_char"
+		case directive:
+			function, operands = o.text, operands[:1]
+			for _, n := range o.numbers {
+				operands = append(operands, p.Int(n))
+			}
+		}
+		p.Call("Stdlib__Format", function, ir.Int, operands...)
+	})
+}
+
+// ThroughFormatter returns what print writes to a new formatter.
+func (p Printer) ThroughFormatter(print func(formatter ir.Var)) ir.Var {
+	const bufferSize = 64
+	buffer := p.Call("Stdlib__Buffer", "create", ir.Value, p.Int(bufferSize))
+	formatter := p.Call("Stdlib__Format", "formatter_of_buffer", ir.Value, buffer)
+	print(formatter)
+	p.Call("Stdlib__Format", "pp_print_flush", ir.Int, formatter, p.Int(0))
+	return p.Call("Stdlib__Buffer", "contents", ir.String, buffer)
+}
+
 // ToString returns a new string.
 func (p Printer) ToString(format Format, args []ir.Var) ir.Var {
-	type part struct {
-		form                 pieceForm
-		value, start, length ir.Var
-	}
-	var parts []part
-	total := p.Int(0)
-	p.each(format, p.Int(0), args, func(form pieceForm, v ir.Var) {
-		if form == flush {
-			return
+	var parts []output
+	p.each(format, p.Int(0), args, func(o output) {
+		if o.form != flush {
+			parts = append(parts, o)
 		}
-		length := p.Int(1)
-		if form != character {
-			length = p.Op(ir.OpStringLength, ir.Int, v)
-		}
-		parts = append(parts, part{form, v, total, length})
-		total = p.Op(ir.OpAdd, ir.Int, total, length)
 	})
 	if len(parts) == 1 && parts[0].form == number {
 		return parts[0].value
 	}
-	result := p.External("caml_create_bytes", 0, ir.String, total)
-	for _, part := range parts {
-		if part.form == character {
-			p.Emit(ir.Instr{Op: ir.OpStore, Imm: int64(ir.Uint8), Args: p.Operands(result, part.start, p.Untag(part.value))})
-		} else {
-			p.External("caml_blit_string", 0, ir.Int, part.value, p.Int(0), result, part.start, part.length)
+	return p.concatenate(parts)
+}
+
+func (p Printer) concatenate(parts []output) ir.Var {
+	starts := []ir.Var{p.Int(0)}
+	for i := range parts {
+		parts[i].length = p.lengthOf(parts[i])
+		starts = append(starts, p.Op(ir.OpAdd, ir.Int, starts[i], parts[i].length))
+	}
+	result := p.External("caml_create_bytes", 0, ir.String, starts[len(parts)])
+	for i, part := range parts {
+		switch {
+		case part.form == character:
+			p.store(ir.Uint8, result, starts[i], p.Untag(part.value))
+		case part.form == literal && len(part.text) <= maxStoredLiteral:
+			p.storeLiteral(result, starts[i], part.text)
+		default:
+			p.External("caml_blit_string", 0, ir.Int, part.value, p.Int(0), result, starts[i], part.length)
 		}
 	}
 	return result
+}
+
+// maxStoredLiteral is the longest literal that is written with two stores rather than copied by a call.
+const maxStoredLiteral = 16
+
+// storeLiteral writes the widest word that fits at each end of text. The two may overlap.
+func (p Printer) storeLiteral(bytes, start ir.Var, text string) {
+	for _, access := range []ir.Access{ir.Int64, ir.Int32, ir.Uint16} {
+		last := len(text) - access.Size()
+		if last < 0 {
+			continue
+		}
+		p.store(access, bytes, start, p.Word(emit.WordOf(text[:access.Size()])))
+		if last > 0 {
+			p.store(access, bytes, p.Op(ir.OpAdd, ir.Int, start, p.Int(int64(last))), p.Word(emit.WordOf(text[last:])))
+		}
+		return
+	}
+}
+
+func (p Printer) store(access ir.Access, bytes, offset, word ir.Var) {
+	p.Emit(ir.Instr{Op: ir.OpStore, Imm: int64(access), Args: p.Operands(bytes, offset, word)})
 }

@@ -1,4 +1,4 @@
-// Package printf turns a full application of a Printf function to a literal format into direct code.
+// Package printf turns a full application of a function of Printf or Format to a literal format into direct code.
 //
 // The library converts each argument as it arrives, and prints when it has them all. Conversions have no effect, so
 // converting and printing in turn, once every argument is evaluated, behaves the same. A format with a conversion that
@@ -15,24 +15,30 @@ import (
 // Format is a parsed format.
 type Format struct {
 	pieces []piece
+	// pretty says that the format is for the Format module, which must get each piece as the source has it.
+	pretty bool
 	// Arguments counts the arguments that it takes.
 	Arguments int
 }
 
 type piece struct {
 	form pieceForm
-	// text is a literal, or the specification that primitive takes before the argument.
+	// text is a literal, the specification that primitive takes before the argument, or a directive's function.
 	text      string
 	primitive ir.Symbol
+	// numbers are a directive's arguments, or the width of a text, which is negative if it is padded on the right.
+	numbers []int64
 }
 
 type pieceForm uint8
 
 const (
 	literal pieceForm = iota
+	literalCharacter
 	flush
+	directive // of the pretty-printer
 	text
-	escaped // the inside of %S
+	quoted // %S
 	character
 	boolean
 	number
@@ -42,7 +48,7 @@ const (
 
 func (p piece) arguments() int {
 	switch p.form {
-	case literal, flush:
+	case literal, literalCharacter, flush, directive:
 		return 0
 	case printer:
 		return 2
@@ -71,7 +77,8 @@ func constantOf(e typed.Expr) (typed.Constant, bool) {
 }
 
 // Parse reads an expression of a format type, and reports whether it is a literal that can be expanded.
-func Parse(e typed.Expr) (format Format, ok bool) {
+func Parse(e typed.Expr, pretty bool) (format Format, ok bool) {
+	format.pretty = pretty
 	t := termOf(e)
 	if t.name != "Format" {
 		return format, false
@@ -88,7 +95,7 @@ func Parse(e typed.Expr) (format Format, ok bool) {
 }
 
 func (f *Format) add(p piece) bool {
-	if last := len(f.pieces) - 1; p.form == literal && last >= 0 && f.pieces[last].form == literal {
+	if last := len(f.pieces) - 1; p.form == literal && !f.pretty && last >= 0 && f.pieces[last].form == literal {
 		f.pieces[last].text += p.text
 	} else {
 		f.pieces, f.Arguments = append(f.pieces, p), f.Arguments+p.arguments()
@@ -121,26 +128,45 @@ func (f *Format) read(t term) bool {
 		conversion, known := integerConversions[termOf(t.args[0]).name]
 		width, padded := padding(t.args[1])
 		return known && padded && termOf(t.args[2]).name == "No_precision" &&
-			f.add(piece{number, "%" + conversion.flag + width + size.text + conversion.letter, size.primitive})
+			f.add(piece{form: number, text: "%" + conversion.flag + width + size.text + conversion.letter, primitive: size.primitive})
 	}
-	quote := piece{text: `"`}
 	switch t.name {
 	case "String_literal":
 		c, ok := constantOf(t.args[0])
 		return ok && f.add(piece{text: c.String})
 	case "Char_literal":
 		c, ok := constantOf(t.args[0])
-		return ok && f.add(piece{text: string([]byte{byte(c.Int)})})
+		return ok && f.addCharacter(byte(c.Int))
 	case "String":
-		return isUnpadded(t) && f.add(piece{form: text})
+		return f.readText(t)
 	case "Caml_string":
-		return isUnpadded(t) && f.add(quote) && f.add(piece{form: escaped}) && f.add(quote)
+		return isUnpadded(t) && f.add(piece{form: quoted})
 	case "Bool":
 		return isUnpadded(t) && f.add(piece{form: boolean})
 	case "Float":
 		return f.readFloat(t)
+	case "Formatting_lit":
+		return f.pretty && f.readDirective(termOf(t.args[0]))
+	case "Formatting_gen":
+		return f.pretty && f.readBox(termOf(t.args[0]))
 	}
 	return false
+}
+
+func (f *Format) addCharacter(c byte) bool {
+	if f.pretty {
+		return f.add(piece{form: literalCharacter, text: string([]byte{c})})
+	}
+	return f.add(piece{text: string([]byte{c})})
+}
+
+func (f *Format) readText(t term) bool {
+	if isUnpadded(t) {
+		return f.add(piece{form: text})
+	}
+	padded, ok := padding(t.args[0])
+	width, err := strconv.ParseInt(padded, 10, 64)
+	return ok && err == nil && padded[0] != '0' && !f.pretty && f.add(piece{form: text, numbers: []int64{width}})
 }
 
 func isUnpadded(t term) bool { return termOf(t.args[0]).name == "No_padding" }
@@ -162,7 +188,7 @@ func (f *Format) readFloat(t term) bool {
 	// The library pads "nan" and "inf" with zeros too, which the runtime does not.
 	zeros := width != "" && width[0] == '0'
 	return ok && hasFlag && hasLetter && padded && !zeros &&
-		f.add(piece{number, "%" + flag + width + "." + digits + letter, "caml_format_float"})
+		f.add(piece{form: number, text: "%" + flag + width + "." + digits + letter, primitive: "caml_format_float"})
 }
 
 // padding returns a literal width with its flag.

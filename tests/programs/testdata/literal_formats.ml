@@ -16,3 +16,24 @@ let () =
   print_endline "early";
   partial 2;
   Printf.eprintf "error %d\n" 3
+
+let () =
+  List.iter
+    (fun s ->
+      let buffer = Buffer.create 1 in
+      Printf.bprintf buffer "[%4s][%-4s]" s s;
+      Printf.printf "[%4s][%-4s] %s %s\n" s s (Buffer.contents buffer) (Printf.sprintf "[%4s][%-4s]" s s))
+    [ ""; "ab"; "abcd"; "abcdef" ];
+  print_endline (Printf.sprintf "12%d345%d6789%d\255bcdefg%dabcdefgh%dabcdefghi%dabcdefghijklmnopq%S" 0 0 0 0 0 0 "\t")
+
+let rec tree ppf depth =
+  if depth = 0 then Format.fprintf ppf "leaf@@%c" 'x'
+  else Format.fprintf ppf "@[<hv 2>node %d@ %S@;<1 -1>(@[%a@]@,%a)@]" depth "q" tree (depth - 1) tree (depth - 1)
+
+let () =
+  Format.set_margin 40;
+  Format.printf "%a@.@[<v>a@,@[<h>b@ c@]@,@[<hov 3>%t@\nd@]@[<b -1>e@]@[<4>f@ g@]@]@?@%%@x%!@." tree 3 (fun ppf -> Format.pp_print_int ppf 1);
+  Format.printf "@[<%s>left@ @<1>to@ @{<tag>the library@}@]%5s@." "v" "s";
+  print_endline (Format.asprintf "@[<v 1>%a@,%.1f@]" tree 1 0.25);
+  print_endline (Format.sprintf "@[<v>%a@,%t@]" (fun () n -> string_of_int n) 1 (fun () -> "t"));
+  Format.eprintf "pretty %b@." true

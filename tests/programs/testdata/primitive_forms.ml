@@ -57,3 +57,8 @@ let () =
   for i = min_int + 1 downto min_int do print_int (i - min_int) done;
   print_endline (String.concat "" (List.map string_of_bool (List.map2 ( && ) [ true; true ] [ true; false ])));
   attempt (fun () -> assert (hide false); "unreached")
+
+let () =
+  List.iter
+    (fun s -> Printf.printf "%b %b %b %b %b\n" (s = "") (s <> "abc") ("exactly8" = s) (s = "more than eight") (s = "abc\000\000\000\000\004"))
+    [ ""; "abc"; "abd"; "exactly8"; "more than eight"; "more than eighT"; "abc\000\000\000\000\004" ]
