@@ -52,7 +52,7 @@ func (s *selector) allocate(instrs []ir.Instr) {
 		if s.reserved == 0 {
 			s.reserve(instrs)
 		}
-		s.reserved -= shape.bytes()
+		s.reserved, s.young = s.reserved-shape.bytes(), append(s.young, in.Dst)
 		block = address{origin: modeHeap, disp: s.reserved + 8}
 		s.storeWord(block.offset(-8), immediate(int64(abi.Header(int(shape.size), shape.tag))))
 	}
@@ -96,6 +96,7 @@ func (s *selector) reserve(instrs []ir.Instr) {
 			s.reserved += bytes
 		}
 	}
+	s.young = s.young[:0]
 	s.m.Add(mir.Instr{Op: opReserve, Flags: mir.Observed, Imm: s.reserved})
 }
 

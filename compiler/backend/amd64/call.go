@@ -55,7 +55,7 @@ func (s *selector) addCall(in mir.Instr, operands ...mir.Var) {
 		}
 	}
 	s.addFixed(in, operands)
-	s.epoch++
+	s.epoch, s.young = s.epoch+1, s.young[:0]
 }
 
 func lightClobbers() (set mir.RegSet) {

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"fmt"
+	"slices"
 
 	"caravan/compiler/backend/mir"
 	"caravan/compiler/ir"
@@ -132,7 +133,7 @@ func (s *selector) assign(to address, v ir.Var, flags ir.Flags, isStatic bool) {
 	switch {
 	case !s.f.Kind(v).IsValue():
 		store, isStatic = s.store(s.wholeAccess(v), to, v), false
-	case flags&ir.FlagNoBarrier != 0:
+	case flags&ir.FlagNoBarrier != 0 || slices.Contains(s.young, ir.Var(to.base)):
 		if store = s.update(to, v); store == nil {
 			store = s.store(ir.Int64, to, v)
 		}

@@ -25,6 +25,8 @@ type selector struct {
 	calls int32
 	// reserved is how much of the nursery the last check took that is not yet used.
 	reserved int64
+	// young lists the blocks made since the last chance of a collection, as far as this block knows.
+	young []ir.Var
 
 	// tables holds the jump tables, each a length and then that many indices of successors.
 	tables   []int32
@@ -112,7 +114,7 @@ func (s *selector) survey() {
 }
 
 func (s *selector) selectBlock(b *ir.Block) {
-	s.block, s.calls = b, 0
+	s.block, s.calls, s.young = b, 0, s.young[:0]
 	s.epoch++
 	if block := s.blocks[b.ID]; block.preds == 1 {
 		s.calls = s.blocks[block.pred].calls
@@ -165,7 +167,7 @@ func (s *selector) selectInstr(in *ir.Instr) {
 	case op.IsCall():
 		s.call(in, opCall)
 	case op == ir.OpPoll:
-		s.epoch++
+		s.epoch, s.young = s.epoch+1, s.young[:0]
 		s.m.Add(mir.Instr{Op: opPoll, Flags: mir.Observed, Site: s.site(in.Site)})
 	case op == ir.OpCaught:
 		s.receive([]ir.Var{in.Dst})
