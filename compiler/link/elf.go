@@ -41,6 +41,7 @@ type executable struct {
 	// freeAddress is past all of the runtime's memory.
 	freeAddress uint64
 	textIndex   uint16
+	buildID     region // of the file
 	// The runtime's own symbols, if it has any.
 	symbols, symbolNames []byte
 	firstGlobal          uint32
@@ -79,7 +80,9 @@ func (e *executable) keepSections(file *elf.File) (err error) {
 	headersEnd := e.header.Phoff + uint64(len(e.segments)+newSegments)*uint64(e.header.Phentsize)
 	e.sections = make([]elf.Section64, max(1, len(file.Sections)))
 	for i, s := range file.Sections {
-		if s.Flags&elf.SHF_ALLOC != 0 {
+		if s.Name == ".note.gnu.build-id" && s.Offset+s.Size <= uint64(len(e.runtime)) {
+			e.buildID = region{s.Offset, s.Offset + s.Size}
+		} else if s.Flags&elf.SHF_ALLOC != 0 {
 			if s.Offset < headersEnd && s.Type != elf.SHT_NOBITS {
 				return errors.New("the runtime's executable has no room for more program headers")
 			}
@@ -109,6 +112,11 @@ func (e *executable) name(name string) uint32 {
 func (e *executable) reserve(size int) {
 	size += len(e.runtime) + len(e.symbols) + len(e.symbolNames) + (newSegments+2)*pageSize
 	e.contents = append(make([]byte, 0, size), e.runtime...)
+	// Under the runtime's build ID, perf would take every program for the first that it saw. The note loses its
+	// type and contents, and keeps its two lengths.
+	if e.buildID.size() > 8 {
+		clear(e.contents[e.buildID.start+8 : e.buildID.end])
+	}
 }
 
 // extend returns the offset of size more zero bytes.
