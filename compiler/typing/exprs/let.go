@@ -119,9 +119,7 @@ func (c *Checker) groupPatterns(e *env.Env, g *group) {
 		c.reporter.Restore(saved)
 		g.bindings[i], ends[i] = binding{Binding: &typed.Binding{Span: written.Span, Pattern: pattern}, value: value}, len(p.bound)
 		if g.rec {
-			if _, isVariable := pattern.(*typed.VarPattern); !isVariable {
-				diag.Failf(pattern.Base().Span, "A let rec can only bind a name, not a pattern.")
-			}
+			g.bindings[i].Pattern = recursiveName(pattern)
 			t := pattern.Base().Type.Repr()
 			if t.Kind == types.Poly {
 				_, t = c.ctx.InstancePoly(t, false, true)
@@ -137,6 +135,19 @@ func (c *Checker) groupPatterns(e *env.Env, g *group) {
 	for i, end := range ends {
 		g.bindings[i].variables, start = g.variables[start:end], end
 	}
+}
+
+// recursiveName returns the left-hand side of a recursive binding as a plain variable.
+func recursiveName(pattern typed.Pattern) *typed.VarPattern {
+	switch pattern := pattern.(type) {
+	case *typed.VarPattern:
+		return pattern
+	case *typed.AliasPattern:
+		if _, isAny := pattern.Pattern.(*typed.AnyPattern); isAny {
+			return &typed.VarPattern{Node: pattern.Node, Ident: pattern.Ident}
+		}
+	}
+	panic(diag.Errorf(pattern.Base().Span, "A let rec can only bind a name, not a pattern."))
 }
 
 // hintMissingRec lets an error about one of the functions that g defines suggest "rec".

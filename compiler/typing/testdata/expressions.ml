@@ -75,6 +75,7 @@ let computed = { apply = id id } (* ERROR "less general" *)
 
 let retyped f = function None as none -> none | Some x -> Some (f x)
 let _ = (retyped (fun _ -> "a") (Some 1) : string option)
+let rec (_ as aliased) = fun x -> aliased x
 let rec (a, b) = (1, 2) (* ERROR "only bind a name" *)
 
 (* case: labelled and optional arguments *)
