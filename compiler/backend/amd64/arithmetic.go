@@ -134,6 +134,9 @@ func (s *selector) taggedArithmetic(in *ir.Instr) {
 		}
 		if isNumber {
 			s.alu(dst, aluOr, s.shiftBy(s.temp(), op, s.reg(x), n>>1), immediate(1))
+			if count := n >> 1 & 63; count > 0 && count < 63 {
+				s.facts[in.Dst].raw = s.shiftBy(s.temp(), op, s.reg(x), count+1)
+			}
 			return
 		}
 		s.alu(dst, aluOr, s.shiftByReg(s.temp(), op, s.reg(x), s.untag(y)), immediate(1))

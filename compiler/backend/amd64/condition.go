@@ -41,15 +41,31 @@ func isPredicate(op ir.Op) bool {
 // testOf returns the test that the boolean v is true.
 func (s *selector) testOf(v ir.Var) test {
 	facts := &s.facts[v]
-	if def := facts.def; def != nil && isPredicate(def.Op) {
-		if facts.block == s.block.ID || facts.uses == 1 && s.closelyFollows(facts.block) {
-			return s.predicate(def)
-		}
+	if def := facts.def; def != nil && isPredicate(def.Op) && s.isWorthRepeating(def) {
+		return s.predicate(def)
 	}
 	if s.raw(v) != 0 {
 		return s.compareWith(facts.raw, ir.Ne, 0)
 	}
 	return s.compareTo(v, notEqual, immediate(1))
+}
+
+// isWorthRepeating reports whether testing again here is better than keeping the outcome of a predicate: it is, unless
+// that keeps more variables alive, or a pointer that the program has finished with.
+func (s *selector) isWorthRepeating(predicate *ir.Instr) bool {
+	facts := &s.facts[predicate.Dst]
+	if facts.calls == s.calls && s.closelyFollows(facts.block) {
+		return true
+	}
+	revived := 0
+	for _, v := range predicate.Args {
+		if !s.f.IsConst(v) && s.facts[v].lastBlock < s.block.ID {
+			if revived++; s.f.Kind(v).MayPoint() {
+				return false
+			}
+		}
+	}
+	return revived <= 1 && predicate.Op != ir.OpIsFloatArray
 }
 
 func (s *selector) predicate(in *ir.Instr) test {
@@ -194,6 +210,10 @@ func (s *selector) branch(t test, yes, no mir.BlockID) {
 	if yes == no {
 		s.jump(yes)
 		return
+	}
+	// The first successor is laid out first. A value is more often a block than not, and seldom a given number.
+	if t.variant == testMask && t.mask == 1 && t.cond == notEqual || t.variant == testCompare && t.cond == equal && t.right.isConst() {
+		t, yes, no = t.negated(), no, yes
 	}
 	s.addTest(mir.Instr{Op: opBranch}, t)
 	s.m.End(yes, no)

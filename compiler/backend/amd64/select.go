@@ -39,6 +39,7 @@ type facts struct {
 	def          *ir.Instr
 	block, uses  int32
 	epoch, calls int32
+	lastBlock    int32   // the last that uses it
 	alias        mir.Var // holds the same bits
 	raw          mir.Var // holds the tagged integer's exact untagged value, and was computed first
 	loose        mir.Var // is the tagged integer, perhaps less one
@@ -50,6 +51,10 @@ type facts struct {
 	isSum    bool
 	isLoaded bool
 	highUsed bool // some use depends on its upper 32 bits
+}
+
+func (f *facts) use(in *ir.Block, high bool) {
+	f.uses, f.lastBlock, f.highUsed = f.uses+1, max(f.lastBlock, in.ID), f.highUsed || high
 }
 
 type blockFacts struct {
@@ -96,14 +101,11 @@ func (s *selector) survey() {
 	}
 	for _, b := range slices.Backward(s.f.Blocks) {
 		for _, v := range b.Args {
-			s.facts[v].uses++
-			s.facts[v].highUsed = true
+			s.facts[v].use(b, true)
 		}
 		for i := len(b.Instrs) - 1; i >= 0; i-- {
 			for index, v := range b.Instrs[i].Args {
-				facts := &s.facts[v]
-				facts.uses++
-				facts.highUsed = facts.highUsed || s.readsHighHalf(&b.Instrs[i], index)
+				s.facts[v].use(b, s.readsHighHalf(&b.Instrs[i], index))
 			}
 		}
 		for _, succ := range b.Succs {
