@@ -72,7 +72,8 @@ type Data struct {
 	// Opaque data holds a source position. Its contents never reach the optimiser or another unit, so that moving
 	// a line recompiles nothing else.
 	Opaque bool
-	// Fields are constants. One of the form Variable is a hole, which holds unit until the initialiser stores into it.
+	// Fields are constants. One of the form Variable is a hole, which holds unit until the initialiser stores into it;
+	// its Sym may name a global that has the same value for good.
 	Fields []VarInfo
 	Bytes  string
 	Code   []Symbol

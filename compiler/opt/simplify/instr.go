@@ -79,6 +79,10 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 			return result
 		}
 	}
+	if global := s.globalInHole(&in, a); global != "" && kind.IsValue() {
+		// Reading the global leaves the block, and all else in it, for the linker to drop.
+		return s.getGlobal(ir.Instr{Op: ir.OpGetGlobal, Sym: global}, kind)
+	}
 	if in.Op == ir.OpBox && a.Form == ir.Number && u.Does(policy.StaticData) {
 		return s.Const(u.define(fold.BoxData(ir.Kind(in.Imm), a.VarInfo)))
 	}
@@ -99,6 +103,19 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 		s.remember(in.Args[0], k, result)
 	}
 	return result
+}
+
+// globalInHole returns the global that has the value which in reads from static data, if there is one.
+func (s *simplifier) globalInHole(in *ir.Instr, block fold.Value) ir.Symbol {
+	if in.Op != ir.OpField && in.Op != ir.OpCapture || block.Form != ir.Address {
+		return ""
+	}
+	data := s.Data(block.Sym)
+	if data == nil || uint64(in.Imm) >= uint64(len(data.Fields)) || data.Fields[in.Imm].Form != ir.Variable ||
+		(data.Form == ir.ClosureData) != (in.Op == ir.OpCapture) {
+		return ""
+	}
+	return data.Fields[in.Imm].Sym
 }
 
 // decided returns the outcome of a comparison whose opposite has been tested, or NoVar.
@@ -207,6 +224,8 @@ func (s *simplifier) fill(data *ir.Data, values []ir.Var, firstField int64) ir.V
 		}
 		if data.Mutable {
 			data.Fields[i].Kind = s.Kind(v).Erased()
+		} else if def := s.definition(v); def != nil && def.Op == ir.OpGetGlobal {
+			data.Fields[i].Sym = def.Sym
 		}
 		s.emit(store)
 	}

@@ -54,11 +54,19 @@ func (d *decoder) info() ir.VarInfo {
 	return c
 }
 
+func (d *decoder) field() ir.VarInfo {
+	c := d.info()
+	if c.Form == ir.Variable {
+		c.Sym = d.symbol()
+	}
+	return c
+}
+
 func (d *decoder) fact() Fact { return Fact{VarInfo: d.info(), Closure: d.symbol()} }
 
 func (d *decoder) data(name ir.Symbol) *ir.Data {
 	return &ir.Data{Name: name, Form: ir.DataForm(d.Index(int(ir.ClosureData) + 1)), Tag: uint8(d.Uint()), Mutable: d.Bool(),
-		Fields: readList(d, d.info), Bytes: d.String(), Code: readList(d, d.symbol)}
+		Fields: readList(d, d.field), Bytes: d.String(), Code: readList(d, d.symbol)}
 }
 
 func (d *decoder) function(name ir.Symbol) *Function {

@@ -59,6 +59,12 @@ func (e *encoder) info(c ir.VarInfo) {
 	}
 }
 
+func (e *encoder) field(c ir.VarInfo) {
+	if e.info(c); c.Form == ir.Variable {
+		e.symbol(c.Sym)
+	}
+}
+
 func (e *encoder) fact(f Fact) {
 	e.info(f.VarInfo)
 	e.symbol(f.Closure)
@@ -68,7 +74,7 @@ func (e *encoder) data(d *ir.Data) {
 	e.Uint(int(d.Form))
 	e.Uint(int(d.Tag))
 	e.Bool(d.Mutable)
-	list(e, d.Fields, e.info)
+	list(e, d.Fields, e.field)
 	e.String(d.Bytes)
 	list(e, d.Code, e.symbol)
 }

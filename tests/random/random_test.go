@@ -1,0 +1,138 @@
+package random
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"caravan/tests/harness"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first seed")
+	programs  = flag.Uint64("programs", 40, "how many programs to try")
+	reference = flag.String("ocamlopt", "", "also compare with this OCaml compiler, on programs whose order of evaluation is fixed")
+)
+
+// batchSize programs share an executable, since starting compilers would otherwise take most of the time.
+const batchSize = 20
+
+// build is one way to make and run a program.
+type build struct {
+	flags     []string
+	env       string
+	reference bool
+}
+
+func builds() []build {
+	all := []build{
+		{flags: []string{"-O0"}},
+		{flags: []string{"-Oclassic", "-verify"}},
+		{flags: []string{"-O2", "-verify"}, env: "CARAVAN_GC_STRESS=1"},
+		{flags: []string{"-O2", "-opaque"}},
+		{flags: []string{"-O3", "-verify"}},
+	}
+	if *reference != "" {
+		all = append(all, build{reference: true})
+	}
+	return all
+}
+
+const rejected = "rejected: "
+
+// outcome returns what the programs print, or why they could not be built.
+func (b build) outcome(t *testing.T, programs ...*Program) string {
+	files, names := harness.Files{"support.ml": Support}, []string{"support.ml"}
+	for _, p := range programs {
+		for _, file := range p.Files() {
+			files[file.Name], names = file.Text, append(names, file.Name)
+		}
+	}
+	folder := harness.NewFolder(t, files)
+	command := append([]string{harness.Compiler(t), "build", "-build-dir="}, b.flags...)
+	if b.reference {
+		command = []string{*reference}
+	}
+	built := folder.Run(command[0], append(append(command[1:], "-w", "-a", "-o", "program"), names...)...)
+	switch {
+	case built.Code == 1 || b.reference && built.Code != 0:
+		return rejected + built.Stderr
+	case built.Code != 0:
+		return "the compiler failed: " + built.Stderr
+	}
+	if b.env != "" {
+		folder.Env = append(folder.Env, b.env)
+	}
+	ran := folder.Run(folder.Path("program"))
+	return fmt.Sprintf("%s%s[exit %d]", ran.Stdout, ran.Stderr, ran.Code)
+}
+
+func generate(seed uint64) *Program {
+	return Generate(seed, fmt.Sprintf("P%d", seed), *reference != "")
+}
+
+func TestLevelsAgree(t *testing.T) {
+	for first := *firstSeed; first < *firstSeed+*programs; first += batchSize {
+		t.Run(fmt.Sprint(first), func(t *testing.T) {
+			var batch []*Program
+			for seed := first; seed < min(first+batchSize, *firstSeed+*programs); seed++ {
+				batch = append(batch, generate(seed))
+			}
+			baseline := builds()[0]
+			want := baseline.outcome(t, batch...)
+			if !strings.HasSuffix(want, "[exit 0]") {
+				t.Fatalf("at -O0: %s", want[max(0, len(want)-2000):])
+			}
+			for _, b := range builds()[1:] {
+				if b.outcome(t, batch...) != want {
+					report(t, baseline, b, batch)
+					return
+				}
+			}
+		})
+	}
+}
+
+// report finds the program of a batch on which two builds differ, and shrinks it.
+func report(t *testing.T, baseline, b build, batch []*Program) {
+	for _, p := range batch {
+		var want, got string
+		differs := func() bool {
+			w := baseline.outcome(t, p)
+			if strings.HasPrefix(w, rejected) {
+				return false
+			}
+			g := b.outcome(t, p)
+			if g != w {
+				want, got = w, g
+			}
+			return g != w
+		}
+		if !differs() {
+			continue
+		}
+		p.Shrink(differs)
+		var text strings.Builder
+		for _, file := range p.Files() {
+			fmt.Fprintf(&text, "(* %s *)\n%s", file.Name, file.Text)
+		}
+		t.Fatalf("%s\nwith %+v:\n%.1500s\nat -O0:\n%s", &text, b, got, want)
+	}
+	t.Fatalf("%+v differs from -O0 only when the programs are linked together", b)
+}
+
+func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
+	text := func(p *Program) (all string) {
+		for _, file := range p.Files() {
+			all += file.Text
+		}
+		return all
+	}
+	p := Generate(3, "P", false)
+	before := len(text(p))
+	p.Shrink(func() bool { return strings.Contains(text(p), "tick ()") })
+	if after := text(p); !strings.Contains(after, "tick ()") || len(after) > before/4 {
+		t.Errorf("shrank %d bytes to:\n%s", before, after)
+	}
+}
