@@ -138,13 +138,27 @@ func (s *simplifier) inline(site *callSite, fr *frame, closure ir.Var) []ir.Var 
 		args = append(args[:len(args):len(args)], closure)
 	}
 	var result label
-	fr.result, fr.handler, fr.resultUse, fr.caller = &result, s.handler, site.use, site.instr.Site
+	fr.result, fr.handler, fr.resultUse, fr.caller = &result, s.handler, site.use, shortened(site.instr.Site)
 	fr.arguments, fr.inherited = site.instr.Args, s.traits&(insideLoop|rarelyRun)
 	if site.isTail {
 		fr.result = s.frame.result
 	}
 	s.walk(fr, args)
 	return s.arrive(&result, func(i int) ir.Kind { return site.results[i].Kind }, false)
+}
+
+// maxInlinedFrames bounds the calls that a backtrace shows for one position, so that a long chain of binds costs no more
+// than its length.
+const maxInlinedFrames = 24
+
+func shortened(site *ir.Site) *ir.Site {
+	frames := 0
+	for at := site; at != nil; at = at.Caller {
+		if frames++; frames > maxInlinedFrames {
+			return &ir.Site{Scope: site.Scope, Ordinal: site.Ordinal}
+		}
+	}
+	return site
 }
 
 // specialiseCall returns a copy of fn that knows the functions and kinds that this call gives it, or nil.

@@ -99,7 +99,7 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 // activeFrame returns the frame that this call would be a recursion of, or nil. A call with other functions as its
 // arguments, as in a chain of binds, is none.
 func (s *simplifier) activeFrame(fn *Function, args []ir.Var) *frame {
-	for fr := s.frame; fr != nil; fr = fr.parent {
+	for fr, left := s.frame, 2*s.unit.MaxDepth; fr != nil && left > 0; fr, left = fr.parent, left-1 {
 		if fr.fn == fn && (fr.parent == nil || fn.Recursive ||
 			slices.EqualFunc(fr.arguments, args, func(a, b ir.Var) bool { return s.functionOf(a) == s.functionOf(b) })) {
 			return fr
