@@ -66,7 +66,7 @@ func (d *Domain) allocUnremembered(words int, tag uint8) Value {
 	}
 	header := d.alloc - uintptr(8*words+8)
 	if words > maxNurseryWords {
-		return d.allocOld(words, tag)
+		return d.AllocOld(words, tag)
 	}
 	if header < d.low {
 		d.requestCollection()
@@ -75,7 +75,7 @@ func (d *Domain) allocUnremembered(words int, tag uint8) Value {
 			d.statistics.promoted += words + 1
 			d.statistics.direct -= words + 1
 		}
-		return d.allocOld(words, tag)
+		return d.AllocOld(words, tag)
 	}
 	if words > abi.MaxYoungWords { // counted where OCaml would have put it
 		d.statistics.minor -= words + 1
@@ -86,8 +86,8 @@ func (d *Domain) allocUnremembered(words int, tag uint8) Value {
 	return Value(header + 8)
 }
 
-// allocOld returns a block that will never move, with unset fields.
-func (d *Domain) allocOld(words int, tag uint8) Value {
+// AllocOld returns a block that will never move, with unset fields. Only values that are not young may go in with Init.
+func (d *Domain) AllocOld(words int, tag uint8) Value {
 	block := d.allocator.Alloc(words, tag)
 	if block == 0 {
 		outOfMemory()
@@ -147,9 +147,8 @@ func (d *Domain) Joined(tag uint8, parts ...[]Value) Value {
 
 // NewBytes returns a string of the given length with unset contents.
 func (d *Domain) NewBytes(length int) Value {
-	last := int(uint(length) / 8)
-	block := d.Alloc(last+1, abi.StringTag)
-	block.SetWord(last, uint64(7-length&7)<<56)
+	block := d.Alloc(length>>3+1, abi.StringTag)
+	block.SetLength(length)
 	return block
 }
 

@@ -89,7 +89,7 @@ func createEphemeron(d *Domain, length Value) Value {
 	if !d.CanAllocate(words) {
 		return value.Unit
 	}
-	ephemeron := d.allocOld(words, abi.AbstractTag)
+	ephemeron := d.AllocOld(words, abi.AbstractTag)
 	memory.Fill(ephemeron.Fields(), unset)
 	d.ephemerons = append(d.ephemerons, ephemeron)
 	return ephemeron

@@ -34,7 +34,7 @@ const (
 func waitableOf(block Value) *waitable { return memory.At[waitable](uintptr(block)) }
 
 func (d *Domain) newWaitable(kind abi.CustomKind) Value {
-	block := d.allocOld(waitableWords, abi.CustomTag)
+	block := d.AllocOld(waitableWords, abi.CustomTag)
 	clear(block.Fields())
 	w := waitableOf(block)
 	w.kind, w.identity = kind, uint64(block)

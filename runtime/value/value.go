@@ -128,6 +128,9 @@ func (v Value) Length() int {
 	return last - int(*memory.At[uint8](uintptr(v) + uintptr(last)))
 }
 
+// SetLength writes the last word of a new string of length/8+1 words.
+func (v Value) SetLength(length int) { v.SetWord(length>>3, uint64(7-length&7)<<56) }
+
 // Bytes returns the contents of a string in place.
 func (v Value) Bytes() []byte { return memory.Slice[byte](uintptr(v), v.Length()) }
 

@@ -9,7 +9,11 @@ import (
 	"caravan/runtime/machine"
 	"caravan/runtime/prims/arrays"
 	"caravan/runtime/prims/automata"
+	"caravan/runtime/prims/bigarray"
 	"caravan/runtime/prims/channel"
+	"caravan/runtime/prims/digest"
+	"caravan/runtime/prims/marshal"
+	"caravan/runtime/prims/maths"
 	"caravan/runtime/prims/numerals"
 	"caravan/runtime/prims/objects"
 	"caravan/runtime/prims/structural"
@@ -24,7 +28,12 @@ var descriptor = abi.Descriptor{
 		&machine.Primitives,
 		&arrays.Primitives,
 		&automata.Primitives,
+		&bigarray.Primitives,
 		&channel.Primitives,
+		&digest.Primitives,
+		&marshal.Primitives,
+		&maths.Functions,
+		&maths.Primitives,
 		&numerals.Primitives,
 		&objects.Primitives,
 		&structural.Primitives,

@@ -8,6 +8,7 @@ import (
 
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
+	"caravan/runtime/prims/bigarray"
 	"caravan/runtime/value"
 )
 
@@ -139,6 +140,9 @@ func (c comparer) floats(x, y float64) int {
 func (c comparer) customs(a, b value.Value) int {
 	if a.Custom() != b.Custom() {
 		return cmp.Compare(a.Custom(), b.Custom())
+	}
+	if a.Custom() == abi.CustomBigarray {
+		return bigarray.Compare(bigarray.Array(a), bigarray.Array(b), c.floats)
 	}
 	return cmp.Compare(a.Int64(), b.Int64()) // a number, or the address of what the block stands for
 }

@@ -3,6 +3,7 @@ package structural
 import (
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
+	"caravan/runtime/prims/bigarray"
 	"caravan/runtime/prims/murmur"
 	"caravan/runtime/value"
 )
@@ -55,7 +56,10 @@ func hash(_ *machine.Domain, meaningful, limit, seed, root value.Value) value.Va
 }
 
 func mixCustom(state murmur.State, v value.Value) murmur.State {
-	if v.Custom() == abi.CustomInt64 {
+	switch v.Custom() {
+	case abi.CustomBigarray:
+		return state.Uint32(bigarray.Array(v).Hash())
+	case abi.CustomInt64:
 		return state.Uint32(uint32(v.Int64() ^ v.Int64()>>32))
 	}
 	return state.Word(v.Int64())
