@@ -61,20 +61,21 @@ func testEarlyCutOff(t *testing.T, w *workspace) {
 }
 
 func testInlining(t *testing.T, w *workspace) {
-	callsApply := func(flags ...string) bool {
+	// The line table shows where each instruction came from.
+	holdsApply := func(flags ...string) bool {
 		w.build(append(flags, "//app")...)
 		w.expectOutput("20 percent is 10\n", "50")
 		code := w.Caravan("inspect", "bazel-bin/money/_objs/money/money__Invoice.cvo").Stdout
-		return regexp.MustCompile(`(call|jmp) .*Base__Percent\.apply|call +(qword ptr )?\[`).MatchString(code)
+		return regexp.MustCompile(`Base__Percent\.apply#\d+ in Money__Invoice\.print`).MatchString(code)
 	}
-	if callsApply() {
+	if !holdsApply() {
 		t.Error("Percent.apply was not inlined into Invoice")
 	}
-	if !callsApply("--@rules_caravan//rules:opt=0") {
+	if holdsApply("--@rules_caravan//rules:opt=0") {
 		t.Error("Percent.apply was inlined at level 0")
 	}
 	w.Replace("base/BUILD.bazel", "module_deps", `copts = ["-opaque"], module_deps`)
-	if !callsApply() {
+	if holdsApply() {
 		t.Error("Percent.apply was inlined under -opaque")
 	}
 	w.Replace("base/percent.ml", "n * p", "p * n")
@@ -220,12 +221,12 @@ let () = cat Sys.argv.(1); cat (Sys.getenv "FILE"); exit (int_of_string Sys.argv
 		"check/in.txt":    "line\n",
 		"check/right.txt": "line\nline\n",
 	})
-	summary, _ := w.bazel.Run("test", "//check:all", "--test_output=errors")
+	summary, err := w.bazel.Run("test", "//check:all", "--test_output=errors")
 	for _, want := range []string{
 		`:passes +PASSED`, `:matches +PASSED`, `:fails +FAILED`, `:differs +FAILED`, `:matches_but_fails +FAILED`, `\n line\n\+line\n`,
 	} {
 		if !regexp.MustCompile(want).MatchString(summary) {
-			t.Errorf("no %q in\n%s", want, summary)
+			t.Fatalf("no %q in %v", want, err)
 		}
 	}
 }
