@@ -19,6 +19,9 @@ const (
 const (
 	// minRunwayBytes keeps a small heap from being marked again and again.
 	minRunwayBytes = 6 << 20
+	// idleCycleRatio is how many young bytes count as one old one. Cycles then end, and finalisers run, even in a
+	// program that promotes nothing.
+	idleCycleRatio = 128
 	// A pause does at most sliceWords of marking, beyond what the allocation since the last one calls for.
 	sliceWords = 1 << 20
 	// closingWords is the marking that a pause will do in the hope of ending the cycle.
@@ -31,7 +34,7 @@ const (
 // program's allocation, the pauses make up the difference.
 type majorCollector struct {
 	phase phase
-	// external is the memory outside the heap that has ever been charged to old blocks and fibers.
+	// external is what has brought cycles nearer besides the heap's own allocation, such as memory that old blocks own.
 	external int
 	// All of these are in bytes, and the first three are readings of allocated.
 	cycleStart, phaseStart, lastPause int

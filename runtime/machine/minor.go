@@ -43,7 +43,7 @@ func (d *Domain) collectMinor() int {
 	promoted := promoter.Words - before
 	d.statistics.promoted += promoted
 	totals.minorCollections++
-	major.external += int(fibers.grown.Swap(0))
+	major.external += int(fibers.grown.Swap(0)) + 8*allocated/idleCycleRatio
 
 	if totals.minorCollections == warmUpCollections && settings.cores > 1 {
 		provideThreads()

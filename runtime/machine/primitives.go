@@ -16,6 +16,7 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_record_backtrace", Func: recordBacktrace},
 	{Name: "caml_backtrace_status", Func: backtraceStatus},
 	{Name: "caml_get_exception_raw_backtrace", Func: exceptionBacktrace},
+	{Name: "caml_get_exception_backtrace", Func: convertedExceptionBacktrace},
 	{Name: "caml_restore_raw_backtrace", Func: restoreBacktrace},
 	{Name: "caml_get_current_callstack", Func: currentCallstack},
 	{Name: "caml_get_continuation_callstack", Func: continuationCallstack},

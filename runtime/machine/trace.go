@@ -169,4 +169,8 @@ func convertBacktrace(d *Domain, raw Value) Value {
 	return d.Block(0, converted...)
 }
 
+func convertedExceptionBacktrace(d *Domain, _ Value) Value {
+	return d.Some(convertBacktrace(d, exceptionBacktrace(d, value.Unit)))
+}
+
 func debugInfoStatus(*Domain, Value) Value { return value.Int(1) }
