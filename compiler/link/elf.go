@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"caravan/compiler/backend/amd64"
 	"caravan/compiler/obj"
@@ -76,7 +77,7 @@ func newExecutable(runtime []byte) (*executable, error) {
 }
 
 // keepSections carries over the runtime's loaded sections, under the numbers that its symbols know them by.
-func (e *executable) keepSections(file *elf.File) (err error) {
+func (e *executable) keepSections(file *elf.File) error {
 	headersEnd := e.header.Phoff + uint64(len(e.segments)+newSegments)*uint64(e.header.Phentsize)
 	e.sections = make([]elf.Section64, max(1, len(file.Sections)))
 	for i, s := range file.Sections {
@@ -94,11 +95,27 @@ func (e *executable) keepSections(file *elf.File) (err error) {
 	}
 	e.symbols, e.symbolNames, e.firstGlobal = make([]byte, symbolSize), []byte{0}, 1
 	if table := file.SectionByType(elf.SHT_SYMTAB); table != nil && int(table.Link) < len(file.Sections) {
-		e.firstGlobal = table.Info
-		if e.symbols, err = table.Data(); err == nil {
-			e.symbolNames, err = file.Sections[table.Link].Data()
+		return e.keepFunctionSymbols(table, file.Sections[table.Link])
+	}
+	return nil
+}
+
+// keepFunctionSymbols leaves out the runtime's variables, because perf would place those that have no bytes in the file
+// among the program's code.
+func (e *executable) keepFunctionSymbols(table, names *elf.Section) error {
+	symbols, err := table.Data()
+	if err != nil {
+		return err
+	}
+	for symbol := range slices.Chunk(symbols[:len(symbols)/symbolSize*symbolSize], symbolSize) {
+		if info := symbol[unsafe.Offsetof(elf.Sym64{}.Info)]; elf.ST_TYPE(info) == elf.STT_FUNC {
+			e.symbols = append(e.symbols, symbol...)
+			if elf.ST_BIND(info) == elf.STB_LOCAL {
+				e.firstGlobal++
+			}
 		}
 	}
+	e.symbolNames, err = names.Data()
 	return err
 }
 
