@@ -39,7 +39,9 @@ func (x *translator) object(syntax *ast.ObjectType) *types.Type {
 	}
 	for _, field := range syntax.Fields {
 		if field.Name.Text != "" {
+			saved := x.env.Reporter.Enter(field.Attrs)
 			t := x.translate(field.Type)
+			x.env.Reporter.Restore(saved)
 			if _, quantified := field.Type.(*ast.PolyType); !quantified {
 				t = x.ctx.NewPoly(t)
 			}
@@ -87,7 +89,9 @@ func (x *translator) variant(syntax *ast.VariantType) *types.Type {
 		if field.Inherit != nil {
 			b.inherit(field.Inherit)
 		} else {
+			saved := x.env.Reporter.Enter(field.Attrs)
 			b.tag(field)
+			x.env.Reporter.Restore(saved)
 		}
 	}
 	for _, tag := range syntax.Present {

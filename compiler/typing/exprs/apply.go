@@ -45,7 +45,7 @@ const (
 
 func (c *Checker) apply(e *env.Env, x *ast.ApplyExpr) typed.Expr {
 	function, args := x.Func, x.Args
-	callee := c.Infer(e, function)
+	callee := c.inferCallee(e, function)
 	if len(args) == 2 && args[0].Label.Kind == ast.NoLabel && args[1].Label.Kind == ast.NoLabel {
 		if isPipe(callee, "%revapply", 1) && isInferred(args[1].Value) {
 			function, args = args[1].Value, args[:1]
@@ -53,17 +53,30 @@ func (c *Checker) apply(e *env.Env, x *ast.ApplyExpr) typed.Expr {
 			function, args = args[0].Value, args[1:]
 		}
 		if len(args) == 1 {
-			callee = c.Infer(e, function)
+			callee = c.inferCallee(e, function)
 		}
 	}
 	a := application{Checker: c, e: e, syntax: x, callee: callee, pending: args, slots: make([]slot, 0, len(args))}
 	t := a.pair()
-	result := &typed.ApplyExpr{Func: callee, Args: a.fillAll(), Attributes: CallAttributes(c.reporter, function.Attributes())}
+	result := &typed.ApplyExpr{Func: callee, Args: a.fillAll(), Attributes: CallAttributes(c.reporter, attributedCallee(function).Attributes())}
 	if len(a.slots) == 1 && primitiveName(callee) == "%ignore" {
 		c.checkDiscarded(result.Args[0].Value, false)
 	}
 	result.Node = node(e, x.Span, a.remainder(t, omitted))
 	return result
+}
+
+func (c *Checker) inferCallee(e *env.Env, x ast.Expr) typed.Expr {
+	c.callee = attributedCallee(x)
+	return c.Infer(e, x)
+}
+
+// attributedCallee returns the part of a callee that has the attributes of the call.
+func attributedCallee(x ast.Expr) ast.Expr {
+	if annotated, ok := x.(*ast.ConstraintExpr); ok && len(annotated.Attrs) == 0 {
+		return attributedCallee(annotated.Expr)
+	}
+	return x
 }
 
 // primitiveName returns the name of the external that x is, or "".

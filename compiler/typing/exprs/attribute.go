@@ -1,6 +1,7 @@
 package exprs
 
 import (
+	"slices"
 	"strconv"
 
 	"caravan/compiler/ast"
@@ -33,6 +34,31 @@ func addFunctionAttributes(r *diag.Reporter, to *typed.FunctionAttributes, attrs
 				warnPayload(r, attr, "It takes error.")
 			}
 		}
+	}
+}
+
+var (
+	functionAttributeNames = []string{"inline", "specialise", "local", "tail_mod_cons", "poll"}
+	callAttributeNames     = []string{"inlined", "specialised", "tailcall", "unrolled"}
+)
+
+// applyAttributes gives attrs to x if it is a function, and warns of those that can have no effect on it.
+func (c *Checker) applyAttributes(x typed.Expr, attrs ast.Attributes, isCallee bool) {
+	function, isFunction := x.(*typed.FunctionExpr)
+	if isFunction {
+		addFunctionAttributes(c.reporter, &function.Attributes, attrs)
+	}
+	for _, attr := range attrs {
+		var place string
+		switch {
+		case !isFunction && primitiveName(x) == "" && slices.ContainsFunc(functionAttributeNames, attr.Is):
+			place = "a function written with fun or with parameters"
+		case !isCallee && slices.ContainsFunc(callAttributeNames, attr.Is):
+			place = "the function of a call, as in (f [@" + attr.Name.Text + "]) x"
+		default:
+			continue
+		}
+		c.reporter.Warnf(diag.MisplacedAttribute, attr.Name.Span, "the attribute %q has no effect here. It belongs on %s.", attr.Name.Text, place)
 	}
 }
 

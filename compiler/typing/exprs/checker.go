@@ -61,6 +61,8 @@ type Checker struct {
 	outer *outerValues
 	// memberPositions indexes the constructors or fields of a large type, under its first one.
 	memberPositions map[*types.Info]map[string]int
+	// callee is the function of the application about to be checked.
+	callee ast.Expr
 	// lastCase is the case whose body is about to be checked.
 	lastCase *ast.Case
 	recovery

@@ -19,17 +19,11 @@ func (c *Checker) check(e *env.Env, x ast.Expr, want expectation) typed.Expr {
 	if len(attrs) == 0 {
 		return c.checkForm(e, x, want)
 	}
+	isCallee := x == c.callee
 	defer c.reporter.Restore(c.reporter.Enter(attrs))
 	result := c.checkForm(e, x, want)
-	c.annotateFunction(result, attrs)
+	c.applyAttributes(result, attrs, isCallee)
 	return result
-}
-
-// annotateFunction gives attrs to x if it is a function.
-func (c *Checker) annotateFunction(x typed.Expr, attrs ast.Attributes) {
-	if function, ok := x.(*typed.FunctionExpr); ok {
-		addFunctionAttributes(c.reporter, &function.Attributes, attrs)
-	}
 }
 
 func (c *Checker) checkForm(e *env.Env, x ast.Expr, want expectation) typed.Expr {

@@ -170,7 +170,7 @@ func (c *Checker) bindingValue(e *env.Env, written *ast.ValueBinding, b *binding
 		b.univars, want = c.ctx.InstancePoly(want, true, true)
 	}
 	b.Expr = c.Expect(e, b.value, want)
-	c.annotateFunction(b.Expr, written.Attrs)
+	c.applyAttributes(b.Expr, written.Attrs, false)
 	b.Total = c.isTotal(e, b.Pattern)
 }
 
