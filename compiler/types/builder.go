@@ -1,5 +1,12 @@
 package types
 
+import (
+	"math"
+
+	"caravan/compiler/diag"
+	"caravan/compiler/source"
+)
+
 // Builder makes nodes at one level.
 type Builder struct {
 	nodes *nodeSource
@@ -9,11 +16,29 @@ type Builder struct {
 // nodeSource numbers nodes and allocates them in batches.
 type nodeSource struct {
 	lastID int32
-	free   []Type
-	slots  []*Type
+	// limit is the last node allowed, or 0, and blame the phrase to name if it is passed.
+	limit int32
+	blame source.Span
+	free  []Type
+	slots []*Type
 }
 
 const batchSize = 64
+
+// The number of nodes that checking one phrase may make.
+const (
+	nodesPerPhrase = 2_000_000
+	nodesPerByte   = 64
+)
+
+// Budget makes the checking of the phrase at span fail if its types grow out of all proportion to it.
+func (c *Context) Budget(span source.Span) {
+	limit := int64(c.nodes.lastID) + nodesPerPhrase + nodesPerByte*int64(span.End-span.Start)
+	c.nodes.limit, c.nodes.blame = int32(min(limit, math.MaxInt32-2*batchSize)), span
+}
+
+// LiftBudget ends the last Budget.
+func (c *Context) LiftBudget() { c.nodes.limit = 0 }
 
 // SharedBuilder returns a builder of generic nodes that no Context will change,
 // for types that several units use at once. Builders should differ in their
@@ -23,28 +48,33 @@ func SharedBuilder(seed uint32) Builder {
 }
 
 func (b Builder) node(kind Kind) *Type {
-	source := b.nodes
-	if len(source.free) == 0 {
-		source.free = make([]Type, batchSize)
+	nodes := b.nodes
+	if len(nodes.free) == 0 {
+		if nodes.limit > 0 && nodes.lastID > nodes.limit {
+			nodes.limit = 0
+			diag.Fail(diag.Errorf(nodes.blame, "The types in this definition are too large to check").
+				WithHint("Types that double with each definition grow exponentially; an abstract type or a variant stops that."))
+		}
+		nodes.free = make([]Type, batchSize)
 	}
-	t := &source.free[0]
-	source.free = source.free[1:]
-	source.lastID++
-	t.Kind, t.Level, t.id = kind, b.Level, source.lastID
+	t := &nodes.free[0]
+	nodes.free = nodes.free[1:]
+	nodes.lastID++
+	t.Kind, t.Level, t.id = kind, b.Level, nodes.lastID
 	return t
 }
 
 // list returns room for n children.
 func (b Builder) list(n int) []*Type {
-	source := b.nodes
+	nodes := b.nodes
 	if n == 0 {
 		return nil
 	}
-	if n > len(source.slots) {
-		source.slots = make([]*Type, max(n, 2*batchSize))
+	if n > len(nodes.slots) {
+		nodes.slots = make([]*Type, max(n, 2*batchSize))
 	}
-	list := source.slots[:n:n]
-	source.slots = source.slots[n:]
+	list := nodes.slots[:n:n]
+	nodes.slots = nodes.slots[n:]
 	return list
 }
 
@@ -146,6 +176,13 @@ func (b Builder) NewVariant(row *Row) *Type {
 	SortCases(row.Cases)
 	t := b.node(Variant)
 	t.extra = &extra{row: row}
+	return t
+}
+
+// NewRowReplacement returns an end for a row that turns it into row, which must have all its tags.
+func (b Builder) NewRowReplacement(row *Row) *Type {
+	t := b.node(Variant)
+	t.extra = &extra{row: row, replaces: true}
 	return t
 }
 

@@ -15,7 +15,9 @@ type Context struct {
 	trail []change
 	// trailFrom is the newest node at the last snapshot. Changes to newer ones need no undoing.
 	trailFrom int32
-	epoch     int32
+	// undoneFields counts the links of row fields that have been taken back.
+	undoneFields int
+	epoch        int32
 	// nesting counts the expansions whose constraints are being met, and tooNested says that it reached the limit.
 	nesting   int
 	tooNested bool

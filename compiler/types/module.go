@@ -29,6 +29,9 @@ type Signature struct {
 	once    sync.Once
 	compute func() []Item
 	items   []Item
+
+	indexOnce sync.Once
+	index     *Index
 }
 
 func (*NamedModuleType) isModuleType() {}

@@ -62,7 +62,13 @@ type RowField struct {
 }
 
 // outcome records what became of an Either field.
-type outcome struct{ field *RowField }
+type outcome struct {
+	field *RowField
+	// shortcut stands for the chain from field, as long as the count in undone stays at shortcutAt.
+	shortcut   *RowField
+	shortcutAt int
+	undone     *int
+}
 
 // AbsentField is the field of a tag that is not in a row.
 var AbsentField = &RowField{Kind: Absent}
@@ -90,24 +96,32 @@ func (f *RowField) SameOutcome(g *RowField) bool { return f.outcome == g.outcome
 
 // Repr returns the current state of f, with the conjuncts gathered on the way there.
 func (f *RowField) Repr() *RowField {
-	var gathered []*Type
-	for f.Kind == Either && f.outcome.field != nil {
-		gathered = append(gathered, f.Conjuncts...)
-		f = f.outcome.field
+	if f.Kind != Either || !f.IsDecided() {
+		return f
+	}
+	next := f.outcome.field
+	if o := f.outcome; next.Kind == Either && next.IsDecided() {
+		if o.shortcut != nil && o.shortcutAt == *o.undone {
+			next = o.shortcut
+		}
+		next = next.Repr()
+		o.shortcut, o.shortcutAt = next, *o.undone
 	}
 	switch {
-	case len(gathered) == 0:
-	case f.Kind == Either:
-		return f.WithConjuncts(append(gathered, f.Conjuncts...))
-	case f.Kind == Present && f.Arg != nil:
-		return PresentField(gathered[0])
+	case len(f.Conjuncts) == 0:
+	case next.Kind == Either:
+		return next.WithConjuncts(slices.Concat(f.Conjuncts, next.Conjuncts))
+	case next.Arg != nil:
+		return PresentField(f.Conjuncts[0])
 	}
-	return f
+	return next
 }
 
 // SortCases puts cases in the order that a Row requires.
 func SortCases(cases []Case) {
-	slices.SortStableFunc(cases, compareCases)
+	if !slices.IsSortedFunc(cases, compareCases) {
+		slices.SortStableFunc(cases, compareCases)
+	}
 }
 
 func compareCases(a, b Case) int { return strings.Compare(a.Tag, b.Tag) }
@@ -119,29 +133,46 @@ func (t *Type) Row() *Row {
 	if more == row.More && more.Kind != Variant {
 		return row
 	}
-	cases, extended := row.Cases, false
-	for more.Kind == Variant {
-		row = more.extra.row
-		if len(row.Cases) > 0 {
-			if !extended {
-				cases, extended = slices.Clone(cases), true
-			}
-			cases = append(cases, row.Cases...)
+	cases := row.Cases
+	for ; more.Kind == Variant; more = row.More.Repr() {
+		if row = more.extra.row; more.extra.replaces {
+			cases = row.Cases
+		} else {
+			cases = mergeCases(cases, row.Cases)
 		}
-		more = row.More.Repr()
-	}
-	if extended {
-		SortCases(cases)
 	}
 	return &Row{Cases: cases, More: more, Closed: row.Closed, Fixed: row.Fixed, Name: row.Name}
 }
 
+func mergeCases(as, bs []Case) []Case {
+	if len(as) < len(bs) {
+		as, bs = bs, as
+	}
+	if len(bs) == 0 {
+		return as
+	}
+	merged := make([]Case, 0, len(as)+len(bs))
+	for _, b := range bs {
+		before, _ := slices.BinarySearchFunc(as, b, compareCases)
+		merged, as = append(append(merged, as[:before]...), b), as[before:]
+	}
+	return append(merged, as...)
+}
+
 // Field returns the current state of a tag.
 func (r *Row) Field(tag string) *RowField {
-	if i, found := slices.BinarySearchFunc(r.Cases, Case{Tag: tag}, compareCases); found {
-		return r.Cases[i].Field.Repr()
+	if field := r.Mention(tag); field != nil {
+		return field.Repr()
 	}
 	return AbsentField
+}
+
+// Mention returns the field of a tag as the row lists it, or nil.
+func (r *Row) Mention(tag string) *RowField {
+	if i, found := slices.BinarySearchFunc(r.Cases, Case{Tag: tag}, compareCases); found {
+		return r.Cases[i].Field
+	}
+	return nil
 }
 
 // IsStatic reports whether the set of tags is known exactly.

@@ -9,8 +9,11 @@ type Subst struct {
 	// renamed holds the items of one signature, and outer what was in force around it.
 	renamed map[*Ident]*Path
 	outer   *Subst
-	rescope bool
-	scope   Level
+	// The items of prefixed are added to renamed, under root, as they are met.
+	prefixed *Index
+	root     *Path
+	rescope  bool
+	scope    Level
 }
 
 // replacement is a path, a type function or a module type.
@@ -89,14 +92,10 @@ func (item *Item) appearsInPaths() bool {
 	return true
 }
 
-// Prefix replaces what items bind by the components of the module root.
-func (s *Subst) Prefix(items []Item, root *Path) *Subst {
+// Prefix replaces what sig binds by the components of the module root.
+func (s *Subst) Prefix(sig *Signature, root *Path) *Subst {
 	inner := s.nested()
-	for i := range items {
-		if item := &items[i]; item.appearsInPaths() {
-			inner.renamed[item.Ident] = root.Dot(item.Ident.Name)
-		}
-	}
+	inner.prefixed, inner.root = sig.Index(), root
 	return inner
 }
 
@@ -133,6 +132,10 @@ func (s *Subst) find(class pathClass, p *Path) replacement {
 		}
 		if to := s.renamed[p.Ident]; to != nil {
 			return replacement{path: to}
+		}
+		if s.prefixed != nil && s.prefixed.binders[p.Ident] {
+			s.renamed[p.Ident] = s.root.Dot(p.Name)
+			return replacement{path: s.renamed[p.Ident]}
 		}
 	}
 	return replacement{}

@@ -140,7 +140,7 @@ func (c *Context) ConfirmArrow(t *Type) {
 // SetRow replaces the row of a Variant.
 func (c *Context) SetRow(t *Type, row *Row) {
 	if c.rewrite(t) {
-		t.InitRow(row)
+		t.extra = &extra{row: row, replaces: t.extra.replaces}
 	}
 }
 
@@ -154,8 +154,11 @@ func (c *Context) SetAbbreviation(t *Type, name *Abbreviation) {
 // LinkField decides the Either field f.
 func (c *Context) LinkField(f, decided *RowField) {
 	outcome := f.Repr().outcome
-	c.OnBacktrack(func() { outcome.field = nil })
-	outcome.field = decided
+	c.OnBacktrack(func() {
+		outcome.field = nil
+		c.undoneFields++
+	})
+	outcome.field, outcome.undone = decided, &c.undoneFields
 }
 
 // LinkPresence settles the Private presence p.

@@ -55,7 +55,9 @@ type Type struct {
 
 // extra holds the rarer parts of a node. It is replaced, never written.
 type extra struct {
-	row          *Row
+	row *Row
+	// replaces says that row, at the end of another, lists that one's tags too.
+	replaces     bool
 	presence     *Presence
 	abbreviation *Abbreviation
 	names        []string

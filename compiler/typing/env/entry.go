@@ -12,7 +12,6 @@ type status uint8
 
 const (
 	ordinary     status = iota
-	unprefixed          // a component whose declaration is still as its signature has it
 	functorParam        // a module that may not be aliased
 	unusable            // a name that is bound only to give a better error
 )
@@ -30,10 +29,10 @@ type entry struct {
 
 // details is the part of an entry that a local variable does without.
 type details struct {
-	// owner and item say where a component comes from.
-	owner *components
-	item  *types.Item
-	// A constructor or field is member number index of the type parent.
+	// A component is member number of owner.
+	owner  *components
+	number int32
+	// A constructor or field is part number index of the type parent.
 	parent *entry
 	index  int
 
@@ -49,46 +48,19 @@ func (en *entry) more() *details {
 	return en.details
 }
 
-// resolve gives a component its path and prefixes its declaration. It accepts nil.
-func (en *entry) resolve() *entry {
-	if en != nil && en.status == unprefixed {
-		en.path, en.decl = en.owner.path.Dot(en.item.Ident.Name), en.owner.subst.Decl(en.decl)
-		en.status = ordinary
-	}
-	return en
-}
-
-// eachMember makes entries for the constructors or fields of a type.
-func (en *entry) eachMember(bind func(namespace, string, *entry)) {
-	decl, ok := en.decl.(*types.TypeDecl)
-	if !ok {
-		return
-	}
-	members := make([]detailedEntry, len(decl.Constructors)+len(decl.Labels))
-	for i := range members {
-		member := members[i].init(details{parent: en, index: i})
-		if decl.Kind == types.VariantType {
-			bind(constructors, decl.Constructors[i].Name, member)
-		} else if decl.Kind == types.RecordType {
-			bind(fields, decl.Labels[i].Name, member)
-		}
-	}
-}
-
-// detailedEntry lets an entry and its details be allocated together.
-type detailedEntry struct {
-	entry   entry
-	details details
-}
-
-func (d *detailedEntry) init(details details) *entry {
-	d.details, d.entry.details = details, &d.details
-	return &d.entry
+// newEntry allocates an entry together with its details.
+func newEntry(d details) *entry {
+	both := &struct {
+		entry   entry
+		details details
+	}{details: d}
+	both.entry.details = &both.details
+	return &both.entry
 }
 
 // constructorsOf describes the constructors that a type or an extension defines.
 func (e *Env) constructorsOf(en *entry) []*types.Constructor {
-	if en.resolve().more().constructors == nil {
+	if en.more().constructors == nil {
 		switch decl := en.decl.(type) {
 		case *types.TypeDecl:
 			en.constructors = e.Ctx.Generic().DescribeConstructors(en.path, decl)
@@ -100,7 +72,7 @@ func (e *Env) constructorsOf(en *entry) []*types.Constructor {
 }
 
 func (e *Env) fieldsOf(en *entry) []*types.RecordField {
-	if en.resolve().more().fields == nil {
+	if en.more().fields == nil {
 		en.fields = e.Ctx.Generic().DescribeLabels(en.path, en.decl.(*types.TypeDecl))
 	}
 	return en.fields
@@ -115,11 +87,14 @@ func (e *Env) constructor(en *entry) *types.Constructor {
 
 func (e *Env) field(en *entry) *types.RecordField { return e.fieldsOf(en.parent)[en.index] }
 
-// components indexes what a structure contains, or the applications of a functor.
+// components holds what a structure contains, or the applications of a functor.
 type components struct {
-	path    *types.Path
-	subst   *types.Subst
-	members [namespaceCount]map[string]*entry
+	path  *types.Path
+	subst *types.Subst
+	items []types.Item
+	index *types.Index
+	// entries holds, by number, the members that have been looked at.
+	entries map[int32]*entry
 
 	functor      *types.Functor
 	applications types.PathMap[*entry]
@@ -127,27 +102,43 @@ type components struct {
 	inlineRecords map[string]*entry
 }
 
-func newComponents(path *types.Path, items []types.Item, subst *types.Subst) *components {
-	c := &components{path: path, subst: subst.Prefix(items, path)}
-	c.members[values] = make(map[string]*entry, len(items))
-	bind := func(ns namespace, name string, en *entry) {
-		if c.members[ns] == nil {
-			c.members[ns] = map[string]*entry{}
-		}
-		if ns == constructors || ns == fields {
-			en.shadowed = c.members[ns][name]
-		}
-		c.members[ns][name] = en
+func newComponents(path *types.Path, sig *types.Signature, subst *types.Subst) *components {
+	return &components{path: path, subst: subst.Prefix(sig, path), items: sig.Items(), index: sig.Index(), entries: map[int32]*entry{}}
+}
+
+// named returns the last member called name, or nil.
+func (c *components) named(ns namespace, name string) *entry {
+	if c.index == nil {
+		return nil
 	}
-	entries := make([]detailedEntry, len(items))
-	for i := range items {
-		item := &items[i]
-		en := entries[i].init(details{owner: c, item: item})
-		en.decl, en.status = item.Decl, unprefixed
-		bind(namespaceOf(item.Decl), item.Ident.Name, en)
-		en.eachMember(bind)
+	return c.member(c.index.Find(ns, name))
+}
+
+// member returns the member with the given number, with full paths in its declaration.
+func (c *components) member(number int32) *entry {
+	if number == types.NoMember {
+		return nil
 	}
-	return c
+	en := c.entries[number]
+	if en != nil {
+		return en
+	}
+	if member := c.index.Members[number]; member.Item != number {
+		en = newEntry(details{owner: c, number: number, parent: c.member(member.Item), index: int(member.Part)})
+	} else {
+		en = newEntry(details{owner: c, number: number})
+		en.path, en.decl = c.path.Dot(c.items[number].Ident.Name), c.subst.Decl(c.items[number].Decl)
+	}
+	c.entries[number] = en
+	return en
+}
+
+// previous returns the binding of the same name that en hides, or nil.
+func (en *entry) previous() *entry {
+	if en.details != nil && en.owner != nil {
+		return en.owner.member(en.owner.index.Members[en.number].Shadowed)
+	}
+	return en.shadowed
 }
 
 // componentsOf returns the components of a module, or nil if its type is abstract or unknown.
@@ -158,17 +149,16 @@ func (e *Env) componentsOf(en *entry) *components {
 	if en.more().module != nil {
 		return en.module
 	}
-	en.resolve()
-	if en.item != nil {
+	if en.owner != nil {
 		// Prefixing the signature as it was written saves copying it twice.
-		if sig, ok := en.item.Decl.(*types.ModuleDecl).Type.(*types.Signature); ok {
-			en.module = newComponents(en.path, sig.Items(), en.owner.subst)
+		if sig, ok := en.owner.items[en.number].Decl.(*types.ModuleDecl).Type.(*types.Signature); ok {
+			en.module = newComponents(en.path, sig, en.owner.subst)
 			return en.module
 		}
 	}
 	switch m := e.ResolveModuleType(en.decl.(*types.ModuleDecl).Type).(type) {
 	case *types.Signature:
-		en.module = newComponents(en.path, m.Items(), e.Ctx.NewSubst())
+		en.module = newComponents(en.path, m, e.Ctx.NewSubst())
 	case *types.Functor:
 		en.module = &components{path: en.path, functor: m}
 	}
@@ -218,7 +208,7 @@ func (e *Env) load(name string, span source.Span) *entry {
 			copier := e.Ctx.NewSubst()
 			decl := &types.ModuleDecl{Info: types.Info{Alerts: g.unit.Alerts}, Type: copier.Signature(g.unit.Signature)}
 			g.entry = &entry{path: g.path, decl: decl}
-			g.entry.more().module = newComponents(g.path, g.unit.Signature.Items(), copier)
+			g.entry.more().module = newComponents(g.path, g.unit.Signature, copier)
 		}
 	}
 	if g.err != nil && !errors.Is(g.err, ErrNoUnit) {

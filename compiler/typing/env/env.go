@@ -67,43 +67,19 @@ type unit struct {
 	lastVersion int32
 }
 
-type namespace uint8
+type namespace = types.Namespace
 
 const (
-	values namespace = iota
-	typeNames
-	constructors
-	fields
-	modules
-	moduleTypes
-	classes
-	classTypes
-	namespaceCount
+	values         = types.ValueNames
+	typeNames      = types.TypeNames
+	constructors   = types.ConstructorNames
+	fields         = types.FieldNames
+	modules        = types.ModuleNames
+	moduleTypes    = types.ModuleTypeNames
+	classes        = types.ClassNames
+	classTypes     = types.ClassTypeNames
+	namespaceCount = types.NamespaceCount
 )
-
-func (ns namespace) String() string {
-	return [...]string{
-		"value", "type constructor", "constructor", "record field", "module", "module type", "class", "class type",
-	}[ns]
-}
-
-func namespaceOf(decl types.Decl) namespace {
-	switch decl.(type) {
-	case *types.Value:
-		return values
-	case *types.TypeDecl:
-		return typeNames
-	case *types.Extension:
-		return constructors
-	case *types.ModuleDecl:
-		return modules
-	case *types.ModuleTypeDecl:
-		return moduleTypes
-	case *types.ClassDecl:
-		return classes
-	}
-	return classTypes
-}
 
 type table = types.Trie[string, *entry]
 
@@ -191,8 +167,10 @@ func (e *Env) bind(ns namespace, name string, en *entry) {
 
 func (e *Env) bindDecl(id *types.Ident, decl types.Decl) *entry {
 	en := &entry{path: id.Path(), decl: decl}
-	e.bind(namespaceOf(decl), id.Name, en)
-	en.eachMember(e.bind)
+	e.bind(types.NamespaceOf(decl), id.Name, en)
+	types.EachPart(decl, func(ns namespace, name string, part int) {
+		e.bind(ns, name, newEntry(details{parent: en, index: part}))
+	})
 	return en
 }
 

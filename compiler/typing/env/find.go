@@ -22,11 +22,11 @@ func (e *Env) find(ns namespace, p *types.Path) *entry {
 		return e.findIdent(ns, p.Ident)
 	case types.DotPath:
 		if c := e.componentsOf(e.find(modules, p.Parent)); c != nil {
-			en := c.members[ns][p.Name]
-			for en != nil && en.item == nil {
-				en = en.shadowed // only an extension has a path among constructors
+			en := c.named(ns, p.Name)
+			for en != nil && en.parent != nil {
+				en = en.previous() // only an extension has a path among constructors
 			}
-			return en.resolve()
+			return en
 		}
 	case types.ApplyPath:
 		if c := e.componentsOf(e.find(modules, p.Parent)); c != nil && c.functor != nil {

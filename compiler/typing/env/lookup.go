@@ -2,6 +2,7 @@ package env
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,10 +15,12 @@ import (
 // lookupName returns the newest binding of name, and the open that provides it, if one does.
 func (e *Env) lookupName(ns namespace, name string) (*entry, *opened) {
 	local := e.table(ns).Get(types.HashName(name), name)
-	for o := e.opens; o != nil && (local == nil || o.sequence > local.sequence); o = o.outer {
-		if en := o.members[ns][name]; en != nil {
-			return en.resolve(), o
-		}
+	var since int32
+	if local != nil {
+		since = local.sequence
+	}
+	if o := e.opens.providing(ns, name, since); o != nil {
+		return o.named(ns, name), o
 	}
 	return local, nil
 }
@@ -31,7 +34,7 @@ func (e *Env) lookup(ns namespace, name *ast.LongIdent) *entry {
 		en, via = e.lookupName(ns, name.Name)
 	} else if !name.IsApply() {
 		parent = e.lookupStructure(name.Prefix, name.Span)
-		en = parent.members[ns][name.Name].resolve()
+		en = parent.named(ns, name.Name)
 	}
 	if en == nil {
 		diag.Fail(e.unbound(ns, name, parent))
@@ -74,9 +77,7 @@ func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *di
 // names lists, in no order, what parent contains, or what is in scope if parent is nil.
 func (e *Env) names(ns namespace, parent *components) (names []string) {
 	add := func(c *components) {
-		for name := range c.members[ns] {
-			names = append(names, name)
-		}
+		names = slices.AppendSeq(names, c.index.Names(ns))
 	}
 	if parent != nil {
 		add(parent)

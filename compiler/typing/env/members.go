@@ -35,19 +35,19 @@ func eachCandidate[T any](e *Env, ns namespace, name *ast.LongIdent, describe fu
 	more := true
 	// offer takes the entries of a chain that are newer than sequence.
 	offer := func(en *entry, via *opened, sequence int32) *entry {
-		for ; more && en != nil && en.sequence >= sequence; en = en.shadowed {
+		for ; more && en != nil && en.sequence >= sequence; en = en.previous() {
 			more = visit(Candidate[T]{describe(e, en), e, via, name.Span})
 		}
 		return en
 	}
 	if !name.IsSimple() {
-		offer(e.lookupStructure(name.Prefix, name.Span).members[ns][name.Name], nil, 0)
+		offer(e.lookupStructure(name.Prefix, name.Span).named(ns, name.Name), nil, 0)
 		return
 	}
 	local := e.table(ns).Get(types.HashName(name.Name), name.Name)
 	for o := e.opens; more && o != nil; o = o.outer {
 		if local = offer(local, nil, o.sequence); more {
-			offer(o.members[ns][name.Name], o, 0)
+			offer(o.named(ns, name.Name), o, 0)
 		}
 	}
 	offer(local, nil, 0)

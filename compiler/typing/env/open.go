@@ -22,6 +22,10 @@ type opened struct {
 	// implicit gives way to compilation units of the same name.
 	implicit bool
 
+	// depth counts the opens up to this one, and providers remembers searches that passed through it.
+	depth     int
+	providers map[scopedName]*opened
+
 	used bool
 	span source.Span
 	// before is the scope that the open shadows, if that is to be reported.
@@ -29,9 +33,40 @@ type opened struct {
 	state  diag.State
 }
 
+type scopedName struct {
+	ns   namespace
+	name string
+}
+
+// providing returns the newest open that has name, if that is newer than the sequence number since. It accepts nil.
+func (o *opened) providing(ns namespace, name string, since int32) *opened {
+	const rememberEvery = 16
+	for ; o != nil && o.sequence > since; o = o.outer {
+		if o.index.Find(ns, name) != types.NoMember {
+			return o
+		}
+		if o.depth%rememberEvery != 0 {
+			continue
+		}
+		provider, known := o.providers[scopedName{ns, name}]
+		if !known {
+			// Every scope that has this open has the same bindings before it, so since is the same too.
+			if provider = o.outer.providing(ns, name, since); o.providers == nil {
+				o.providers = map[scopedName]*opened{}
+			}
+			o.providers[scopedName{ns, name}] = provider
+		}
+		return provider
+	}
+	return nil
+}
+
 // Open brings the components of the module p into scope.
 func (e *Env) Open(p *types.Path, span source.Span, options OpenOptions) *Env {
 	o := &opened{components: e.structureAt(p, span), sequence: e.sequence + 1, outer: e.opens, span: span}
+	if o.depth = 1; o.outer != nil {
+		o.depth += o.outer.depth
+	}
 	next := *e
 	next.opens, next.sequence = o, o.sequence
 	if options.Silent || e.Reporter == nil {
@@ -112,7 +147,7 @@ func (e *Env) useOpen(o *opened, ns namespace, name string) {
 	if o.before == nil {
 		return
 	}
-	if shadowed, _ := o.before.lookupName(ns, name); shadowed == nil || shadowed == o.members[ns][name] {
+	if shadowed, _ := o.before.lookupName(ns, name); shadowed == nil || shadowed == o.named(ns, name) {
 		return
 	}
 	warning, kind := diag.OpenShadowIdentifier, ns.String()+" identifier"

@@ -9,22 +9,23 @@ import (
 func CheckClasses(item *typed.ClassItem) {
 	for _, b := range item.Bindings {
 		u := uses{}
-		for class := b.Class; class != nil; {
-			switch c := class.(type) {
-			case *typed.LetClass:
-				u.bindings(c.Rec, c.Bindings, returned)
-				class = c.Body
-			case *typed.ConstraintClass:
-				class = c.Class
-			default:
-				class = nil
-			}
-		}
+		u.classLets(b.Class)
 		for _, other := range item.Bindings {
 			if u[other.Ident] > guarded {
 				diag.Failf(b.Class.Base().Span, "This kind of recursive class expression is not allowed")
 			}
 		}
+	}
+}
+
+// classLets adds the uses of the bindings that run when class is defined. How a binding is used is known only after its body.
+func (u uses) classLets(class typed.ClassExpr) {
+	switch c := class.(type) {
+	case *typed.LetClass:
+		u.classLets(c.Body)
+		u.bindings(c.Rec, c.Bindings, returned)
+	case *typed.ConstraintClass:
+		u.classLets(c.Class)
 	}
 }
 

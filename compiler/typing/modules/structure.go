@@ -19,6 +19,7 @@ func (c *Checker) structure(e *env.Env, syntax ast.Structure, at site, topLevel 
 	structure, items := &typed.Structure{}, &contents{}
 	for _, item := range syntax {
 		var code typed.Item
+		e.Ctx.Budget(item.Loc())
 		if code, e = c.structureItem(e, item, at, items); code != nil {
 			structure.Items = append(structure.Items, code)
 		}
@@ -26,6 +27,7 @@ func (c *Checker) structure(e *env.Env, syntax ast.Structure, at site, topLevel 
 			e.Ctx.DropSnapshots()
 		}
 	}
+	e.Ctx.LiftBudget()
 	structure.Env = e
 	return structure, items
 }

@@ -50,7 +50,7 @@ func (q *Equality) equal(a, b *types.Type) *Error {
 	if a, b = a.Repr(), b.Repr(); a == b && !q.rename || sameConstant(a, b) {
 		return nil
 	}
-	headA, headB := Expand(q.env, a), Expand(q.env, b)
+	headA, headB := q.heads(a, b)
 	var err *Error
 	switch {
 	case headA == headB && !q.rename || !q.met.add(headA, headB):

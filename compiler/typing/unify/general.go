@@ -47,7 +47,7 @@ func (g *Generality) match(a, b *types.Type) *Error {
 	if g.isFlexible(a) {
 		return g.instantiate(a, b).within(a, b)
 	}
-	headA, headB := Expand(g.env, a), Expand(g.env, b)
+	headA, headB := g.heads(a, b)
 	var err *Error
 	switch {
 	case headA == headB || !g.met.add(headA, headB):
@@ -61,6 +61,14 @@ func (g *Generality) match(a, b *types.Type) *Error {
 		err = g.relateForms(headA, headB, g.match)
 	}
 	return err.within(a, b)
+}
+
+// heads expands a and b, unless comparing their arguments will do.
+func (c *comparison) heads(a, b *types.Type) (headA, headB *types.Type) {
+	if c.sameInjectiveAbbreviation(a, b) {
+		return a, b
+	}
+	return Expand(c.env, a), Expand(c.env, b)
 }
 
 // relateForms relates the children of two expanded nodes without rows, which must have the same form.

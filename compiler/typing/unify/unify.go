@@ -1,6 +1,8 @@
 package unify
 
 import (
+	"slices"
+
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
@@ -72,6 +74,8 @@ func (u *unifier) unify(a, b *types.Type) *Error {
 		err = u.merge(a, b)
 	case a.Kind == types.Constr && b.Kind == types.Constr && u.env.HasEquations():
 		err = u.unifySparingEquations(a, b)
+	case u.pattern == nil && u.depth < deepNesting && u.sameInjectiveAbbreviation(a, b):
+		err = u.unifyUnexpanded(a, b)
 	default:
 		err = u.unifyExpanded(a, a, b, b)
 	}
@@ -96,7 +100,28 @@ func sameConstant(a, b *types.Type) bool {
 	return a.Kind == types.Constr && b.Kind == types.Constr && len(a.Args) == 0 && len(b.Args) == 0 && a.Path.Same(b.Path)
 }
 
-// merge joins two leaves that are known to be equal.
+// sameInjectiveAbbreviation reports whether a and b apply one abbreviation, and are equal only if their arguments are.
+func (c *comparison) sameInjectiveAbbreviation(a, b *types.Type) bool {
+	if a.Kind != types.Constr || b.Kind != types.Constr || !a.Path.Same(b.Path) || a.Path.Head().Kind == types.PredefIdent {
+		return false
+	}
+	decl := c.env.FindType(a.Path)
+	return decl != nil && decl.Manifest != nil && len(decl.Variance) == len(a.Args) && types.ArePlainParams(decl.Params) &&
+		!slices.ContainsFunc(decl.Variance, func(v types.Variance) bool { return !v.Has(types.Inj) })
+}
+
+// unifyUnexpanded unifies two applications of an injective abbreviation, whose expansions may be far larger.
+func (u *unifier) unifyUnexpanded(a, b *types.Type) *Error {
+	if err := pairwise(a.Args, b.Args, u.unify); err != nil {
+		return err
+	}
+	if a, b = a.Repr(), b.Repr(); a == b || Occurs(a, b) || Occurs(b, a) {
+		return nil
+	}
+	return u.merge(a, b)
+}
+
+// merge joins two nodes that are known to be equal.
 func (u *unifier) merge(a, b *types.Type) *Error {
 	if a.Outranks(b) {
 		a, b = b, a

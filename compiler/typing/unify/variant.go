@@ -99,18 +99,15 @@ type rowMerge struct {
 
 func (u *unifier) unifyRows(a, b *types.Type) *Error {
 	ctx := u.env.Ctx
-	m := rowMerge{unifier: u, rows: [2]*types.Row{flatten(a), flatten(b)}}
+	m := rowMerge{unifier: u, rows: [2]*types.Row{a.Row(), b.Row()}}
 	if u.same(m.rows[First].More, m.rows[Second].More) {
 		return nil
 	}
-	m.caseSplit = splitCases(m.rows[First], m.rows[Second])
 	m.fixed = [2]types.Fixedness{m.rows[First].Fixedness(), m.rows[Second].Fixedness()}
-	if err := m.plan(); err != nil {
-		return err
-	}
-	err := m.extend(Second)
-	if err == nil {
-		err = m.extend(First)
+	var err *Error
+	absorbed := a.OlderThan(b) && m.absorb(Second, a) || m.absorb(First, b) || m.absorb(Second, a)
+	if !absorbed {
+		err = m.extendBoth()
 	}
 	if err == nil {
 		err = m.eachCommon(m.unifyField)
@@ -123,12 +120,55 @@ func (u *unifier) unifyRows(a, b *types.Type) *Error {
 	if row := a.Row(); row.More.Kind == types.Var && row.IsStatic() {
 		ctx.Link(row.More, ctx.At(row.More.Level).NewNil())
 	}
+	if absorbed {
+		return nil
+	}
 	for _, t := range [...]*types.Type{a, b} {
 		if t.Repr() == t { // keep the chain of extensions short
 			ctx.SetRow(t, flatten(t))
 		}
 	}
 	return nil
+}
+
+// absorb handles the common case of a row that adds nothing to the other, the row of the node whole,
+// in time that depends on its own size alone. It reports whether it could.
+func (m *rowMerge) absorb(side Side, whole *types.Type) bool {
+	small, large := m.rows[side], m.rows[side.other()]
+	switch {
+	case m.pattern != nil || m.binders != nil || m.fixed[side] != types.NotFixed || small.More.Kind != types.Var:
+		return false
+	case len(small.Cases) == 0 || small.Name != nil && large.Name == nil || small.More.Scope != types.LowestLevel:
+		return false
+	case small.Closed && (!large.Closed || len(small.Cases) != len(large.Cases)):
+		return false
+	case small.More.Level < whole.Level || m.env.HasEquations() && large.More.Level < whole.Level:
+		return false
+	}
+	common := make([]commonCase, len(small.Cases))
+	for i, c := range small.Cases {
+		match := large.Mention(c.Tag)
+		if match == nil || isAbsent(match) || isAbsent(c.Field) {
+			return false
+		}
+		common[i].tag, common[i].fields[side], common[i].fields[side.other()] = c.Tag, c.Field, match
+	}
+	m.both, m.joint = common, *large
+	m.joint.Fixed = m.fixed[side.other()]
+	joint := m.joint
+	m.env.Ctx.Link(small.More, m.env.Ctx.At(whole.Level).NewRowReplacement(&joint))
+	return true
+}
+
+func (m *rowMerge) extendBoth() *Error {
+	m.caseSplit = splitCases(m.rows[First], m.rows[Second])
+	if err := m.plan(); err != nil {
+		return err
+	}
+	if err := m.extend(Second); err != nil {
+		return err
+	}
+	return m.extend(First)
 }
 
 // plan works out the joint row.
@@ -333,12 +373,19 @@ func (m *rowMerge) unifyEithers(tag string, a, b *types.RowField) *Error {
 	} else if len(all) > 0 {
 		return m.checkUnivars(all[0])
 	}
+	// A field that learns nothing stays as it is, which keeps a much used one from growing a chain.
+	for side, field := range fields {
+		if len(gained[side]) == 0 && len(field.Conjuncts) == 0 && field.Constant == constant && field.Matched == matched && !field.IsDecided() {
+			joint = field
+			break
+		}
+	}
 	for side, field := range fields {
 		end := m.rows[side].More.Repr()
 		if err := each(gained[side], func(t *types.Type) *Error { return confine(m.env, end, t) }); err != nil {
 			return err
 		}
-		if !field.IsDecided() {
+		if field != joint && !field.IsDecided() {
 			ctx.LinkField(field, joint.WithConjuncts(gained[side]))
 		}
 	}
