@@ -20,6 +20,28 @@ const SharedPrefix = "$"
 // IsShared reports whether s is named by its contents.
 func (s Symbol) IsShared() bool { return strings.HasPrefix(string(s), SharedPrefix) }
 
+// SourceName returns the name of a Site's Scope as OCaml's backtraces spell it: without the counts that tell equal names
+// apart and the parts that stand for nameless bindings and functors, and with (fun) for an anonymous function.
+func (s Symbol) SourceName() string {
+	if !strings.Contains(string(s), ".fun") && !strings.Contains(string(s), "._") && !strings.Contains(string(s), "#") {
+		return string(s)
+	}
+	var parts []string
+	for part := range strings.SplitSeq(string(s), ".") {
+		if mark := strings.LastIndexByte(part, '#'); mark >= 0 && mark < len(part)-1 && strings.Trim(part[mark+1:], "0123456789") == "" {
+			part = part[:mark]
+		}
+		switch {
+		case part == "_" || part == "functor":
+		case part != "fun":
+			parts = append(parts, part)
+		case len(parts) == 0 || parts[len(parts)-1] != "(fun)":
+			parts = append(parts, "(fun)")
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
 // ExceptionSymbol names the constructor of a predefined exception such as Not_found. The linker defines these.
 func ExceptionSymbol(name string) Symbol { return Symbol("exn:" + name) }
 

@@ -110,9 +110,9 @@ func (p *positions) scope(id obj.SymbolID) *scope {
 	if index, found := slices.BinarySearchFunc(owner.Scopes, name, byName); found {
 		s.places = owner.Scopes[index].Places
 		if owner == p.current {
-			s.name = p.addName(string(name))
+			s.name = p.addName(name.SourceName())
 		} else {
-			s.name = p.name(string(name))
+			s.name = p.name(name.SourceName())
 		}
 	}
 	return s

@@ -81,6 +81,9 @@ func (l *lowerer) apply(c call, isTail bool) ir.Var {
 	if send, isSend := c.callee.(*typed.SendExpr); isSend && !slices.ContainsFunc(c.args, isOmitted) {
 		return l.send(send, c)
 	}
+	if v := l.retagged(c); v != ir.NoVar {
+		return v
+	}
 	if l.ExpandFormats {
 		if v := l.expandFormat(c); v != ir.NoVar {
 			return v

@@ -66,6 +66,36 @@ func (l *lowerer) allocate(e typed.Expr, tag uint8, prefix ir.Var, args []typed.
 	return l.f.Alloc(tag, mutability(later != nil), fields...)
 }
 
+// retagged lowers c if it is Obj.with_tag of a block that is built there, with no copy, and else returns NoVar.
+func (l *lowerer) retagged(c call) ir.Var {
+	if callee := c.external(); callee == nil || callee.Value.Primitive.Name != "caml_obj_with_tag" || len(c.args) != 2 {
+		return ir.NoVar
+	}
+	tag, ok := c.args[0].Value.(*typed.ConstantExpr)
+	if !ok || tag.Value.Int < 0 || tag.Value.Int >= abi.ForcingTag {
+		return ir.NoVar
+	}
+	for block := c.args[1].Value; ; {
+		switch e := block.(type) {
+		case *typed.TupleExpr:
+			return l.allocate(e, uint8(tag.Value.Int), ir.NoVar, e.Elems, nil)
+		case *typed.ConstructExpr:
+			if e.Constructor.Kind == types.BlockTag && !isTransparent(e.Constructor) {
+				return l.allocate(e, uint8(tag.Value.Int), ir.NoVar, e.Args, nil)
+			}
+		case *typed.ApplyExpr:
+			switch inner := flattenCall(e); inner.primitiveName() {
+			case "%identity":
+				block = inner.args[0].Value
+				continue
+			case "%makemutable":
+				return l.f.Alloc(uint8(tag.Value.Int), ir.FlagMutable, l.value(inner.args[0].Value))
+			}
+		}
+		return ir.NoVar
+	}
+}
+
 func (l *lowerer) argument(e typed.Expr, index int, later *hole) ir.Var {
 	if later != nil && later.argument == e {
 		later.index = index

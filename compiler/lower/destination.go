@@ -15,6 +15,8 @@ type destination struct {
 	label, otherwise *emit.Label
 	// block and index are the field that toHole fills.
 	block, index ir.Var
+	// components are the kinds of what toParts passes on.
+	components []ir.Kind
 }
 
 type destinationForm uint8
@@ -22,6 +24,7 @@ type destinationForm uint8
 const (
 	toCaller destinationForm = iota
 	toJoin                   // passed to label
+	toParts                  // a tuple, whose components are passed to label
 	toNext                   // dropped on the way to label
 	toBranch                 // to label if true, else to otherwise
 	toHole                   // stored on the way to label, or to the caller if that is nil
@@ -41,6 +44,12 @@ func (l *lowerer) deliver(v ir.Var, d destination) {
 		f.Return(v)
 	case d.form == toJoin:
 		f.Goto(d.label, v)
+	case d.form == toParts:
+		parts := f.Reserve(len(d.components))
+		for i, kind := range d.components {
+			parts[i] = f.Field(v, i, kind)
+		}
+		f.Goto(d.label, parts...)
 	case d.form == toNext:
 		f.Goto(d.label)
 	case d.form == toBranch:
@@ -76,6 +85,23 @@ func (l *lowerer) joined(e typed.Expr) ir.Var {
 	var join emit.Label
 	l.into(e, destination{form: toJoin, label: &join})
 	return l.f.Join(&join, kindOf(e))
+}
+
+// parts lowers a tuple that is only taken apart, so that none is built where e ends in one. It returns the components,
+// or the tuple alone if e has no end to choose.
+func (l *lowerer) parts(e typed.Expr) []ir.Var {
+	switch e = l.bindPrefix(e); e.(type) {
+	case *typed.IfExpr, *typed.MatchExpr, *typed.TryExpr:
+		if kinds := repr.Of(e.Base()).Components(); kinds != nil {
+			var join emit.Label
+			l.into(e, destination{form: toParts, label: &join, components: kinds})
+			if values := l.f.JoinAll(&join, kinds...); l.f.Live() {
+				return values
+			}
+			return []ir.Var{l.revive(ir.NoVar)}
+		}
+	}
+	return l.components(e)
 }
 
 // effect lowers e and drops its value.

@@ -49,6 +49,12 @@ func (l *lowerer) into(e typed.Expr, d destination) {
 		l.match(e, d)
 	case *typed.TryExpr:
 		l.try(e, d)
+	case *typed.TupleExpr:
+		if d.form == toParts {
+			l.f.Goto(d.label, l.rightToLeft(e.Elems)...)
+		} else {
+			l.deliver(l.evaluate(e), d)
+		}
 	case *typed.ApplyExpr:
 		if call := flattenCall(e); !l.logical(call, d) {
 			l.deliver(l.apply(call, d.isTail()), d)

@@ -23,7 +23,7 @@ type definition struct {
 func (l *lowerer) anonymousFunction(e *typed.FunctionExpr) ir.Var {
 	def := &definition{lambda: mergeLambda(e), symbol: l.unit.Unique(l.f.Prefix, "fun")}
 	group := l.f.NewGroup()
-	l.declare(group, def, l.f.Scope, false)
+	l.declare(group, def, false)
 	l.named(anonymous, func() { l.defineMembers(def) })
 	return group.Close().Of(def.entry)
 }
@@ -55,11 +55,7 @@ func (l *lowerer) bindFunctions(defs []*definition, recursive bool, at level) {
 		if i%maxGroup == 0 {
 			groups = append(groups, l.f.NewGroup())
 		}
-		scope := l.f.Scope
-		if at != inExpression {
-			scope = l.unit.Scope(def.symbol)
-		}
-		l.declare(groups[len(groups)-1], def, scope, recursive)
+		l.declare(groups[len(groups)-1], def, recursive)
 		add(def.entry, func(ref emit.Ref) { l.values[def.ident] = ref })
 		if def.filler != nil {
 			add(def.filler, func(ref emit.Ref) { l.fillers[def.ident] = filler{ref, def.arity()} })
@@ -113,9 +109,9 @@ func (l *lowerer) linkGroups(defs []*definition, exports []export) ir.Var {
 }
 
 // declare adds the functions that make up def to group.
-func (l *lowerer) declare(group *emit.Group, def *definition, scope *emit.Scope, recursive bool) {
+func (l *lowerer) declare(group *emit.Group, def *definition, recursive bool) {
 	add := func(suffix ir.Symbol) *emit.Function {
-		f := group.Add(def.symbol+suffix, scope, def.Span)
+		f := group.Add(def.symbol+suffix, l.unit.Scope(def.symbol), def.Span)
 		f.Prefix = def.symbol
 		setAttributes(f, def.Attributes)
 		return f

@@ -23,7 +23,7 @@ func (l *lowerer) let(recursive bool, bindings []*typed.Binding, at level) {
 		l.inBinding(id, at, func() {
 			switch b.Pattern.(type) {
 			case *typed.TuplePattern:
-				l.destructure(b.Pattern, l.components(b.Expr), b.Total, b.Pattern.Base().Span, at)
+				l.destructure(b.Pattern, l.parts(b.Expr), b.Total, b.Pattern.Base().Span, at)
 			case *typed.AnyPattern:
 				l.effect(b.Expr)
 			default:

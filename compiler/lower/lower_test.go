@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,6 +105,19 @@ func TestUnrelatedEditsChangeNoOtherFunction(t *testing.T) {
 	}
 	if moved := after.Places["M.keep"][0].Line - before.Places["M.keep"][0].Line; moved != 3 {
 		t.Errorf("the places moved by %d lines, not 3", moved)
+	}
+}
+
+func TestScopesHaveSourceNames(t *testing.T) {
+	unit := mustCompile(t, lower.Config{}, `let f g = g () let f g = let h () = g (fun k -> k (fun () -> ())) in h
+		module F (X : sig val g : unit -> unit end) = struct let v = X.g () let () = X.g () end`)
+	var names []string
+	for scope := range unit.Places {
+		names = append(names, scope.SourceName())
+	}
+	slices.Sort(names)
+	if got, want := strings.Join(slices.Compact(names), " "), "M M.F M.F.v M.f M.f.h M.f.h.(fun)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -137,10 +137,17 @@ func (l *lowerer) match(e *typed.MatchExpr, d destination) {
 			subject[i] = l.value(element)
 		}
 		onValue(a, subject)
+	case len(e.Cases) == 1 && isTuplePattern(e.Cases[0].Pattern):
+		onValue(a, l.parts(e.Scrutinee))
 	default:
 		onValue(a, l.components(e.Scrutinee))
 	}
 	l.lowerArms(a, d)
+}
+
+func isTuplePattern(pattern typed.Pattern) bool {
+	_, ok := pattern.(*typed.TuplePattern)
+	return ok
 }
 
 // components returns the value of e, or its components if it is written as a tuple.

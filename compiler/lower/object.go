@@ -103,13 +103,10 @@ func (l *lowerer) method(o *objectLayout, name string, body typed.Expr) ir.Var {
 		}
 		return f.Slot(f.Params()[0], f.Use(o.hiddenSlots[r]), 0, r.Kind())
 	}
-	l.scopeNames[len(l.scopeNames)-1] += "#" + name
 	l.define(f, kinds, result, func(args []ir.Var) {
 		l.bind(o.body.Scope.Self, args[0], inExpression)
-		lowerBody(args[1:])
+		l.named(prims.MethodMark+name, func() { lowerBody(args[1:]) })
 	})
-	last := &l.scopeNames[len(l.scopeNames)-1]
-	*last = (*last)[:len(*last)-len(name)-1]
 	return group.Close().Of(f)
 }
 
@@ -210,11 +207,15 @@ func (l *lowerer) objectExpr(e typed.Expr) ir.Var {
 		}
 		return twin
 	}
-	object := e.(*typed.ObjectExpr)
-	if inherits(object.Body) {
-		return l.inheritingObject(object)
-	}
-	return l.plainObject(object)
+	var object ir.Var
+	l.named("object", func() {
+		if e := e.(*typed.ObjectExpr); inherits(e.Body) {
+			object = l.inheritingObject(e)
+		} else {
+			object = l.plainObject(e)
+		}
+	})
+	return object
 }
 
 // send calls a method with the arguments of c. The object is evaluated before them.

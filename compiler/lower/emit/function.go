@@ -26,6 +26,8 @@ type Function struct {
 	opened   *ir.Block
 	openedBy []edge
 	caught   map[ir.Var]bool
+	// contents holds the number in each box that the function makes.
+	contents map[ir.Var]ir.Var
 }
 
 func (u *Unit) newFunction(name ir.Symbol, scope *Scope) *Function {
@@ -41,6 +43,9 @@ func (f *Function) Finish(result ir.Kind) {
 	}
 	f.Results = []ir.Kind{result}
 	f.Tidy()
+	if f.contents != nil {
+		f.dropUnusedBoxes()
+	}
 }
 
 // Locate gives the instructions that follow the site of Span.

@@ -139,15 +139,22 @@ func (f *Function) merge(b *ir.Block, edges []edge) []ir.Var {
 // Join continues at a label that takes one value, of which kind is known, and returns it.
 // If nothing jumps there, f is not Live and the result is NoVar.
 func (f *Function) Join(l *Label, kind ir.Kind) ir.Var {
+	if values := f.JoinAll(l, kind); len(values) > 0 {
+		return values[0]
+	}
+	return ir.NoVar
+}
+
+// JoinAll is Place for a label whose arguments have known kinds.
+func (f *Function) JoinAll(l *Label, kinds ...ir.Kind) []ir.Var {
 	fresh := ir.Var(len(f.Vars))
 	values := f.Place(l)
-	if len(values) == 0 {
-		return ir.NoVar
+	for i, v := range values {
+		if v >= fresh && f.Kind(v) == ir.Value {
+			f.Vars[v].Kind = kinds[i]
+		}
 	}
-	if v := values[0]; v >= fresh && f.Kind(v) == ir.Value {
-		f.Vars[v].Kind = kind
-	}
-	return values[0]
+	return values
 }
 
 // Choose returns the value of yes or of no, as cond says. Either may end its block instead, by raising.

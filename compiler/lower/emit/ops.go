@@ -69,7 +69,12 @@ func (f *Function) Box(kind ir.Kind, number ir.Var) ir.Var {
 		return f.Const(f.Unit.BoxConst(kind, f.Vars[number]))
 	}
 	f.Locate()
-	return f.OpImm(ir.OpBox, int64(kind), kind, number)
+	boxed := f.OpImm(ir.OpBox, int64(kind), kind, number)
+	if f.contents == nil {
+		f.contents = map[ir.Var]ir.Var{}
+	}
+	f.contents[boxed] = number
+	return boxed
 }
 
 // Unbox returns the contents of a boxed number.
@@ -77,7 +82,29 @@ func (f *Function) Unbox(kind ir.Kind, boxed ir.Var) ir.Var {
 	if number, ok := f.Unit.unboxConst(kind, f.Vars[boxed]); ok {
 		return f.Const(number)
 	}
+	if number, ok := f.contents[boxed]; ok && f.Kind(boxed) == kind {
+		return number
+	}
 	return f.OpImm(ir.OpUnbox, int64(kind), kind.Unboxed(), boxed)
+}
+
+// dropUnusedBoxes removes the boxes that only Unbox has looked at.
+func (f *Function) dropUnusedBoxes() {
+	used := make([]bool, len(f.Vars))
+	mark := func(vars []ir.Var) {
+		for _, v := range vars {
+			used[v] = true
+		}
+	}
+	for _, b := range f.Blocks {
+		mark(b.Args)
+		for i := range b.Instrs {
+			mark(b.Instrs[i].Args)
+		}
+	}
+	for _, b := range f.Blocks {
+		b.Instrs = slices.Clip(slices.DeleteFunc(b.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpBox && !used[in.Dst] }))
+	}
 }
 
 // Tag turns a word into an integer.

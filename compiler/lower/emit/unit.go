@@ -106,7 +106,7 @@ func (u *Unit) declareGlobal(name ir.Symbol) *ir.Global {
 	return global
 }
 
-// Scope numbers the source positions of one top-level definition.
+// Scope numbers the source positions of one source function, or of one binding of a structure.
 type Scope struct {
 	name   ir.Symbol
 	places []ir.Place

@@ -75,7 +75,7 @@ func (t table) addPositions() {
 	for name, describe := range map[string]func(*Call) ir.Var{
 		"FILE":     func(c *Call) ir.Var { return c.String(c.Unit.File.Position(c.Span.Start).Filename) },
 		"MODULE":   func(c *Call) ir.Var { return c.String(string(c.Unit.Name())) },
-		"FUNCTION": func(c *Call) ir.Var { return c.String(strings.Join(c.ScopeNames, ".")) },
+		"FUNCTION": func(c *Call) ir.Var { return c.String(c.functionName()) },
 		"LINE":     func(c *Call) ir.Var { return c.Field(c.Const(c.Position()), 1, ir.Int) },
 		"POS":      func(c *Call) ir.Var { return c.Const(c.Position(ir.IntConst(int64(c.endColumn())))) },
 		"LOC": func(c *Call) ir.Var {
@@ -96,4 +96,22 @@ func (t table) addPositions() {
 // endColumn counts from the start of the span's first line.
 func (c *Call) endColumn() int {
 	return c.Unit.File.Position(c.Span.Start).Column + int(c.Span.End-c.Span.Start)
+}
+
+// MethodMark starts the scope name of a method. No operator that can be defined has a letter after it.
+const MethodMark = "#"
+
+func (c *Call) functionName() string {
+	var text strings.Builder
+	for i, name := range c.ScopeNames {
+		isOperator := strings.ContainsAny(name[len(name)-1:], "!#$%&*+-./:<=>?@^|~")
+		switch {
+		case isOperator:
+			name = ".(" + name + ")"
+		case i > 0 && !strings.HasPrefix(name, MethodMark):
+			name = "." + name
+		}
+		text.WriteString(name)
+	}
+	return text.String()
 }

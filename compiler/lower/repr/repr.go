@@ -118,6 +118,16 @@ func (t Type) Is(path *types.Path) bool { return t.head().Is(path) }
 // IsTuple reports whether t is a tuple type.
 func (t Type) IsTuple() bool { return t.head().Kind == types.Tuple }
 
+// Components returns the kinds of a tuple's components, or nil for another type.
+func (t Type) Components() (kinds []ir.Kind) {
+	if head := t.head(); head.Kind == types.Tuple {
+		for _, component := range head.Args {
+			kinds = append(kinds, t.with(component).Kind())
+		}
+	}
+	return kinds
+}
+
 // IsFunction reports whether t is a function type.
 func (t Type) IsFunction() bool { return t.head().Kind == types.Arrow }
 

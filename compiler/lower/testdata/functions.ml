@@ -11,3 +11,7 @@ let indent ?(by = 2) n = n + by
 (* The equation holds only inside the arm, so the parameter has no kind. *)
 type _ witness = Float : float witness | Int : int witness
 let read : type a. a witness -> a -> float = fun Float x -> x
+
+(* Only the result is boxed. *)
+external ( *. ) : float -> float -> float = "%mulfloat"
+let cube x = let square = x *. x in square *. x
