@@ -38,7 +38,7 @@ func Unit(config Config, structure *typed.Structure, coercion typed.Coercion) (u
 		fillers:    map[*types.Ident]filler{},
 		layouts:    map[layoutRoot]*layout{},
 		objects:    map[*types.ClassScope]*objectLayout{},
-		owner:      owner{symbol: ir.Symbol(config.Unit), path: config.Unit},
+		owner:      owner{symbol: ir.Symbol(config.Unit), path: env.SourceName(types.Global(config.Unit).Path())},
 		scopeNames: []string{config.Unit},
 	}
 	config.Reporter.Guard(func() {

@@ -116,7 +116,7 @@ func TestScopesHaveSourceNames(t *testing.T) {
 		names = append(names, scope.SourceName())
 	}
 	slices.Sort(names)
-	if got, want := strings.Join(slices.Compact(names), " "), "M M.F M.F.v M.f M.f.h M.f.h.(fun)"; got != want {
+	if got, want := strings.Join(slices.Compact(names), " "), "M.F M.F.v M.f M.f.h M.f.h.(fun)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

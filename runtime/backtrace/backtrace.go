@@ -7,7 +7,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"caravan/runtime/abi"
 	"caravan/runtime/memory"
@@ -64,7 +63,7 @@ func (s Slot) WithCallers(program *abi.Program) iter.Seq[Slot] {
 func (s Slot) Position(program *abi.Program) Position {
 	l := s.location(program)
 	return Position{
-		File: name(program, l.File), Function: sourceName(name(program, l.Function)),
+		File: name(program, l.File), Function: name(program, l.Function),
 		Line: int(l.Line), Column: int(l.Column), EndLine: int(l.EndLine), EndColumn: int(l.EndColumn),
 		IsRaise: s%2 == 1, IsInlined: l.Caller != 0,
 	}
@@ -73,17 +72,6 @@ func (s Slot) Position(program *abi.Program) Position {
 func name(program *abi.Program, offset uint32) string {
 	text, _, _ := bytes.Cut(table[byte](program.Names)[offset:], []byte{0})
 	return string(text)
-}
-
-// sourceName undoes what makes a symbol unique: the "#2" of a repeated name, and the "_" of an unnamed binding.
-func sourceName(symbol string) string {
-	parts := strings.Split(symbol, ".")
-	for i, part := range parts {
-		if stem, counted := strings.CutSuffix(strings.TrimRight(part, "0123456789"), "#"); counted && !strings.HasSuffix(part, "#") {
-			parts[i] = stem
-		}
-	}
-	return strings.TrimSuffix(strings.Join(parts, "."), "._")
 }
 
 // Format writes a backtrace as Printexc does, for programs that do not link that module.
