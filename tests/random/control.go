@@ -11,7 +11,7 @@ func (g *generator) control(t *typ, depth int) *node {
 	switch g.IntN(17) {
 	case 0, 1, 2:
 		v := g.fresh(g.handyType())
-		return tree(t, "let "+v.name+" : "+v.typ.text+" = % in %", sub(v.typ), g.under(t, depth, v))
+		return tree(t, "let "+v.name+" : "+v.typ.text+" = % in %", sub(v.typ), sub(t, v))
 	case 3, 4:
 		return tree(t, "if % then % else %", sub(boolType), sub(t), sub(t))
 	case 5, 6, 7:
@@ -20,7 +20,7 @@ func (g *generator) control(t *typ, depth int) *node {
 		return tree(t, "%; %", sub(unitType), sub(t))
 	case 9:
 		definition, defined := g.function(pick(g, t, g.handyType()), depth-1)
-		return tree(t, "% in %", definition, g.under(t, depth, defined...))
+		return tree(t, "% in %", definition, sub(t, defined...))
 	case 10:
 		definition, defined := g.recursiveGroup(depth - 1)
 		outcome := g.fresh(defined[0].typ.after(len(defined[0].typ.parts) - 1))

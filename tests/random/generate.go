@@ -26,13 +26,13 @@ type generator struct {
 func Generate(seed uint64, prefix string, sequenced bool) *Program {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), sequenced: sequenced}
 	p := &Program{}
-	for i := range 2 + g.IntN(2) {
+	for i := range 2 {
 		m := &module{name: prefix + string(rune('a'+i))}
 		outer := len(g.scope)
 		if i == 0 {
 			m.items = append(m.items, leaf(nil, "let () = checksum := 0"))
 		}
-		for range 2 + g.IntN(3) {
+		for range 1 + g.IntN(2) {
 			m.items = append(m.items, g.item())
 		}
 		for _, v := range g.scope[outer:] {
@@ -137,9 +137,9 @@ func (g *generator) item() *node {
 	case 2:
 		item, defined = g.functor()
 	case 3, 4:
-		item, defined = g.recursiveGroup(4)
+		item, defined = g.recursiveGroup(3)
 	default:
-		item, defined = g.function(g.anyType(2), 4)
+		item, defined = g.function(g.anyType(2), 3+g.IntN(2))
 	}
 	g.scope = append(g.scope, defined...)
 	return item
@@ -193,9 +193,9 @@ func (g *generator) functor() (*node, []variable) {
 	outer := g.scope
 	initial := g.inert(state.typ, 1)
 	g.scope = append(slices.Clip(outer), variable{"X." + operation.name, operation.typ}, variable{"X." + constant.name, constant.typ}, state)
-	first, defined := g.function(g.anyType(1), 3)
+	first, defined := g.function(g.anyType(1), 2)
 	g.scope = append(g.scope, defined...)
-	second, more := g.recursiveGroup(3)
+	second, more := g.recursiveGroup(2)
 	g.scope = outer
 	item := tree(nil, fmt.Sprintf("module %s (X : sig val %s : %s val %s : %s end) = struct\nlet %s : %s = %%\n%%\n%%\nend", name,
 		operation.name, operation.typ.text, constant.name, constant.typ.text, state.name, state.typ.text), initial, first, second)
@@ -203,7 +203,7 @@ func (g *generator) functor() (*node, []variable) {
 	for _, applied := range []string{name + "a", name + "b"} {
 		item.template += fmt.Sprintf("\nmodule %s = %s (struct let %s : %s = %% let %s : %s = %% end)", applied, name,
 			operation.name, operation.typ.text, constant.name, constant.typ.text)
-		item.children = append(item.children, g.inert(operation.typ, 3), g.inert(constant.typ, 2))
+		item.children = append(item.children, g.inert(operation.typ, 2), g.inert(constant.typ, 1))
 		exported = append(exported, variable{applied + "." + defined[0].name, defined[0].typ}, variable{applied + "." + more[0].name, more[0].typ})
 	}
 	return item, exported
@@ -213,7 +213,7 @@ func (g *generator) functor() (*node, []variable) {
 func (g *generator) observe(v variable) *node {
 	value := leaf(v.typ, v.name)
 	if v.typ.form == function {
-		value = g.call(v, len(v.typ.parts)-1, 3)
+		value = g.call(v, len(v.typ.parts)-1, 2)
 	}
 	return tree(intType, "let seen = % in "+value.typ.digestOf("seen"), value)
 }

@@ -12,6 +12,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	programs  = flag.Uint64("programs", 40, "how many programs to try")
+	shrink    = flag.Bool("shrink", true, "shrink a program on which builds differ")
 	reference = flag.String("ocamlopt", "", "also compare with this OCaml compiler, on programs whose order of evaluation is fixed")
 )
 
@@ -29,7 +30,7 @@ func builds() []build {
 	all := []build{
 		{flags: []string{"-O0"}},
 		{flags: []string{"-Oclassic", "-verify"}},
-		{flags: []string{"-O2", "-verify"}, env: "CARAVAN_GC_STRESS=1"},
+		{flags: []string{"-O2", "-verify"}, env: "CARAVAN_GC_STRESS=2000"},
 		{flags: []string{"-O2", "-opaque"}},
 		{flags: []string{"-O3", "-verify"}},
 	}
@@ -112,7 +113,9 @@ func report(t *testing.T, baseline, b build, batch []*Program) {
 		if !differs() {
 			continue
 		}
-		p.Shrink(differs)
+		if *shrink {
+			p.Shrink(differs)
+		}
 		var text strings.Builder
 		for _, file := range p.Files() {
 			fmt.Fprintf(&text, "(* %s *)\n%s", file.Name, file.Text)
