@@ -9,7 +9,12 @@ var LightClobbers = [...]Register{RAX, RBX, RCX, RDI, RSI, R10, R11}
 // live registers, so it may fall back on Go, and so collect or raise, through the gate that keeps every register.
 func IsLight(name string) bool {
 	switch name {
-	case "caml_dls_get":
+	case "caml_compare", "caml_equal", "caml_notequal", "caml_lessthan", "caml_lessequal", "caml_greaterthan",
+		"caml_greaterequal", "caml_hash", "caml_string_hash", "caml_string_equal", "caml_bytes_equal",
+		"caml_string_notequal", "caml_bytes_notequal", "caml_string_compare", "caml_bytes_compare",
+		"caml_create_bytes", "caml_blit_bytes", "caml_blit_string", "caml_fill_bytes", "caml_ml_output",
+		"caml_ml_output_bytes", "caml_ml_output_char", "caml_ml_input_char", "caml_obj_tag", "caml_lxm_next_unboxed",
+		"caml_dls_get":
 		return true
 	}
 	return false

@@ -21,6 +21,7 @@ var watermarkStub, signalHandlerCode, signalReturnCode uint64
 var (
 	goCollect             = (*Domain).onCollect
 	goInterrupt           = (*Domain).onInterrupt
+	goLight               = (*Domain).onLight
 	goGrow                = (*Domain).onGrow
 	goFullBuffer          = (*Domain).onFullBuffer
 	goExchanged           = (*Domain).onExchanged

@@ -12,6 +12,7 @@ import (
 
 	"caravan/runtime/abi"
 	"caravan/runtime/heap"
+	"caravan/runtime/memory"
 	"caravan/runtime/stack"
 	"caravan/runtime/value"
 )
@@ -156,6 +157,13 @@ func (d *Domain) onInterrupt() {
 	if d.growStack(0) {
 		d.Poll()
 	}
+}
+
+// onLight calls the Go primitive in R11, which ignores the arguments that it does not take.
+func (d *Domain) onLight() {
+	r := &d.registers
+	primitive := *memory.At[func(d *Domain, _, _, _, _, _ Value) Value](memory.Address(&r[abi.R11]))
+	r[abi.RAX] = primitive(d, r[abi.RAX], r[abi.RBX], r[abi.RCX], r[abi.RDI], r[abi.RSI])
 }
 
 // onGrow is behind the Grow routine.

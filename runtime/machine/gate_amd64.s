@@ -164,6 +164,10 @@ ROUTINE(caravan_collect)
 ROUTINE(caravan_interrupt)
 	PRESERVING(·goInterrupt)
 
+// The gate of the light primitives, whose callers keep values in registers.
+ROUTINE(caravan_lightGate)
+	PRESERVING(·goLight)
+
 ROUTINE(caravan_grow)
 	PRESERVING(·goGrow)
 

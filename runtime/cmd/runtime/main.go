@@ -12,6 +12,7 @@ import (
 	"caravan/runtime/prims/bigarray"
 	"caravan/runtime/prims/channel"
 	"caravan/runtime/prims/digest"
+	"caravan/runtime/prims/direct"
 	"caravan/runtime/prims/marshal"
 	"caravan/runtime/prims/maths"
 	"caravan/runtime/prims/numerals"
@@ -39,7 +40,7 @@ var descriptor = abi.Descriptor{
 		&structural.Primitives,
 		&system.Primitives,
 	},
-	Direct: []*abi.DirectPrimitive{&machine.Direct[0]},
+	Direct: []*abi.DirectPrimitive{&machine.Direct[0], &direct.Primitives[0]},
 }
 
 func main() { machine.Run(&descriptor.Program) }

@@ -12,12 +12,12 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_array_make", Func: makeArray},
-	{Name: "caml_make_vect", Func: makeArray},
-	{Name: "caml_array_sub", Func: sub},
-	{Name: "caml_array_append", Func: appendArrays},
+	{Name: "caml_array_make", Func: MakeArray},
+	{Name: "caml_make_vect", Func: MakeArray},
+	{Name: "caml_array_sub", Func: Sub},
+	{Name: "caml_array_append", Func: AppendArrays},
 	{Name: "caml_array_concat", Func: concat},
-	{Name: "caml_array_blit", Func: blit},
+	{Name: "caml_array_blit", Func: Blit},
 	{Name: "caml_array_fill", Func: fill},
 
 	{Name: "caml_array_create_float", Func: createFloats},
@@ -27,25 +27,25 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_floatarray_make_unboxed", Func: makeFloats},
 	{Name: "caml_floatarray_fill", Func: fill},
 	{Name: "caml_floatarray_fill_unboxed", Func: fillFloats},
-	{Name: "caml_floatarray_sub", Func: sub},
-	{Name: "caml_floatarray_append", Func: appendArrays},
-	{Name: "caml_floatarray_blit", Func: blit},
+	{Name: "caml_floatarray_sub", Func: Sub},
+	{Name: "caml_floatarray_append", Func: AppendArrays},
+	{Name: "caml_floatarray_blit", Func: Blit},
 	{Name: "caml_floatarray_get", Func: getFloat},
 	{Name: "caml_floatarray_set", Func: setFloat},
 
-	{Name: "caml_create_bytes", Func: createBytes},
-	{Name: "caml_fill_bytes", Func: fillBytes},
-	{Name: "caml_fill_string", Func: fillBytes},
-	{Name: "caml_blit_bytes", Func: blitBytes},
-	{Name: "caml_blit_string", Func: blitBytes},
+	{Name: "caml_create_bytes", Func: CreateBytes},
+	{Name: "caml_fill_bytes", Func: FillBytes},
+	{Name: "caml_fill_string", Func: FillBytes},
+	{Name: "caml_blit_bytes", Func: BlitBytes},
+	{Name: "caml_blit_string", Func: BlitBytes},
 	{Name: "caml_ml_string_length", Func: stringLength},
 	{Name: "caml_ml_bytes_length", Func: stringLength},
-	{Name: "caml_string_equal", Func: equalStrings},
-	{Name: "caml_bytes_equal", Func: equalStrings},
-	{Name: "caml_string_notequal", Func: unequalStrings},
-	{Name: "caml_bytes_notequal", Func: unequalStrings},
-	{Name: "caml_string_compare", Func: compareStrings},
-	{Name: "caml_bytes_compare", Func: compareStrings},
+	{Name: "caml_string_equal", Func: EqualStrings},
+	{Name: "caml_bytes_equal", Func: EqualStrings},
+	{Name: "caml_string_notequal", Func: UnequalStrings},
+	{Name: "caml_bytes_notequal", Func: UnequalStrings},
+	{Name: "caml_string_compare", Func: CompareStrings},
+	{Name: "caml_bytes_compare", Func: CompareStrings},
 }
 
 // admit reports whether an array of this length can be made, and otherwise raises.
@@ -57,7 +57,8 @@ func admit(d *machine.Domain, length int, function string) bool {
 	return d.CanAllocate(length)
 }
 
-func makeArray(d *machine.Domain, length, element value.Value) value.Value {
+// MakeArray is Array.make.
+func MakeArray(d *machine.Domain, length, element value.Value) value.Value {
 	switch {
 	case !admit(d, length.Int(), "Array.make"):
 		return value.Unit
@@ -97,7 +98,8 @@ func fill(d *machine.Domain, array, start, count, element value.Value) value.Val
 	return value.Unit
 }
 
-func blit(d *machine.Domain, source, from, target, to, count value.Value) value.Value {
+// Blit is Array.blit, unchecked.
+func Blit(d *machine.Domain, source, from, target, to, count value.Value) value.Value {
 	elements := source.FieldsAt(from.Int(), count.Int())
 	if target.Tag() == abi.DoubleArrayTag {
 		copy(target.FieldsAt(to.Int(), len(elements)), elements)
@@ -118,11 +120,13 @@ func join(d *machine.Domain, tag uint8, length int, parts ...[]value.Value) valu
 	return d.Joined(tag, parts...)
 }
 
-func sub(d *machine.Domain, array, start, count value.Value) value.Value {
+// Sub is Array.sub, unchecked.
+func Sub(d *machine.Domain, array, start, count value.Value) value.Value {
 	return join(d, array.Tag(), count.Int(), array.FieldsAt(start.Int(), count.Int()))
 }
 
-func appendArrays(d *machine.Domain, first, second value.Value) value.Value {
+// AppendArrays is Array.append.
+func AppendArrays(d *machine.Domain, first, second value.Value) value.Value {
 	return join(d, first.Tag()|second.Tag(), first.Size()+second.Size(), first.Fields(), second.Fields())
 }
 

@@ -54,7 +54,8 @@ func (a *Access) Append(data []byte, count int) []byte {
 	return data
 }
 
-func inputChar(d *machine.Domain, handle value.Value) value.Value {
+// InputChar is input_char.
+func InputChar(d *machine.Domain, handle value.Value) value.Value {
 	var a Access
 	a.Acquire(d, handle)
 	defer a.Release()
@@ -75,7 +76,8 @@ func inputInt(d *machine.Domain, handle value.Value) value.Value {
 	return value.Int(int(int32(binary.BigEndian.Uint32(room[:]))))
 }
 
-func inputBytes(d *machine.Domain, handle, target, start, length value.Value) value.Value {
+// InputBytes is input, unchecked.
+func InputBytes(d *machine.Domain, handle, target, start, length value.Value) value.Value {
 	a := Access{Kept: target}
 	a.Acquire(d, handle)
 	defer a.Release()

@@ -75,7 +75,8 @@ func write(d *machine.Domain, handle, owner value.Value, data []byte) value.Valu
 	return value.Unit
 }
 
-func outputChar(d *machine.Domain, handle, char value.Value) value.Value {
+// OutputChar is output_char.
+func OutputChar(d *machine.Domain, handle, char value.Value) value.Value {
 	return write(d, handle, value.Unit, []byte{byte(char.Int())})
 }
 
@@ -85,7 +86,8 @@ func outputInt(d *machine.Domain, handle, n value.Value) value.Value {
 	return write(d, handle, value.Unit, data[:])
 }
 
-func outputBytes(d *machine.Domain, handle, bytes, start, length value.Value) value.Value {
+// OutputBytes is output, unchecked.
+func OutputBytes(d *machine.Domain, handle, bytes, start, length value.Value) value.Value {
 	a := Access{Kept: bytes}
 	a.Acquire(d, handle)
 	defer a.Release()

@@ -1,4 +1,4 @@
-// Package maths holds the primitives on floats, and the generator behind Random.
+// Package maths holds the primitives on floats.
 //
 // Go's own exponentials, logarithms and circular functions are too far from the C library's, so they are written here
 // from tables and short series, and nearly always round correctly.

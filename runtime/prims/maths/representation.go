@@ -2,11 +2,9 @@ package maths
 
 import (
 	"math"
-	"math/bits"
 
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
-	"caravan/runtime/memory"
 	"caravan/runtime/value"
 )
 
@@ -22,8 +20,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_int32_bits_of_float_unboxed", Func: singleBits},
 	{Name: "caml_int32_float_of_bits", Func: boxedSingle},
 	{Name: "caml_int32_float_of_bits_unboxed", Func: single},
-	{Name: "caml_lxm_next", Func: boxedNextRandom},
-	{Name: "caml_lxm_next_unboxed", Func: nextRandom},
 }
 
 // The constructors of fpclass.
@@ -84,22 +80,3 @@ func boxedSingleBits(d *machine.Domain, x boxed) value.Value {
 }
 
 func boxedSingle(d *machine.Domain, n value.Value) boxed { return d.NewFloat(single(d, n.Int64())) }
-
-// generator is Steele and Vigna's L64X128: a linear congruence and a xoroshiro, added and mixed.
-type generator struct{ increment, linear, x0, x1 uint64 }
-
-func nextRandom(_ *machine.Domain, state value.Value) int64 {
-	const multiplier, mixer = 0xd1342543de82ef95, 0xdaba0b6eb09322e3
-	g := memory.At[generator](uintptr(state.Word(abi.BigarrayData)))
-	z := g.linear + g.x0
-	z = (z ^ z>>32) * mixer
-	z = (z ^ z>>32) * mixer
-	g.linear = g.linear*multiplier + g.increment
-	both := g.x0 ^ g.x1
-	g.x0, g.x1 = bits.RotateLeft64(g.x0, 24)^both^both<<16, bits.RotateLeft64(both, 37)
-	return int64(z ^ z>>32)
-}
-
-func boxedNextRandom(d *machine.Domain, state value.Value) value.Value {
-	return d.NewBoxed(abi.CustomInt64, nextRandom(d, state))
-}

@@ -12,9 +12,8 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_obj_tag", Func: tagOf},
 	{Name: "caml_obj_block", Func: newBlock},
-	{Name: "caml_obj_dup", Func: duplicate},
+	{Name: "caml_obj_dup", Func: Duplicate},
 	{Name: "caml_obj_with_tag", Func: withTag},
 	{Name: "caml_obj_raw_field", Func: rawField},
 	{Name: "caml_obj_set_raw_field", Func: setRawField},
@@ -24,25 +23,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_fresh_oo_id", Func: freshIdentity},
 	{Name: "caml_set_oo_id", Func: setIdentity},
 	{Name: "caml_get_public_method", Func: publicMethod},
-}
-
-// What Obj.tag says of things that have no header.
-const (
-	IntTag       = 1000
-	outOfHeapTag = 1001
-	unalignedTag = 1002
-)
-
-func tagOf(_ *machine.Domain, v value.Value) value.Value {
-	switch {
-	case v.IsInt():
-		return value.Int(IntTag)
-	case v%8 != 0:
-		return value.Int(unalignedTag)
-	case v == 0 || !machine.IsValue(v):
-		return value.Int(outOfHeapTag)
-	}
-	return value.Int(int(v.Tag()))
 }
 
 func newBlock(d *machine.Domain, taggedTag, size value.Value) value.Value {
@@ -69,7 +49,8 @@ func withTag(d *machine.Domain, tag, v value.Value) value.Value {
 	return d.Joined(uint8(tag.Int()), v.Fields())
 }
 
-func duplicate(d *machine.Domain, v value.Value) value.Value {
+// Duplicate is Obj.dup.
+func Duplicate(d *machine.Domain, v value.Value) value.Value {
 	if v.IsInt() {
 		return v
 	}

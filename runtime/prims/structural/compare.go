@@ -14,15 +14,15 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_compare", Func: compare},
-	{Name: "caml_equal", Func: equal},
-	{Name: "caml_notequal", Func: notEqual},
-	{Name: "caml_lessthan", Func: less},
-	{Name: "caml_lessequal", Func: lessOrEqual},
-	{Name: "caml_greaterthan", Func: greater},
-	{Name: "caml_greaterequal", Func: greaterOrEqual},
-	{Name: "caml_hash", Func: hash},
-	{Name: "caml_string_hash", Func: hashString},
+	{Name: "caml_compare", Func: Compare},
+	{Name: "caml_equal", Func: Equal},
+	{Name: "caml_notequal", Func: NotEqual},
+	{Name: "caml_lessthan", Func: Less},
+	{Name: "caml_lessequal", Func: LessOrEqual},
+	{Name: "caml_greaterthan", Func: Greater},
+	{Name: "caml_greaterequal", Func: GreaterOrEqual},
+	{Name: "caml_hash", Func: Hash},
+	{Name: "caml_string_hash", Func: HashString},
 }
 
 // An order is -1, 0, 1 or unordered.
@@ -37,31 +37,38 @@ type comparer struct {
 	total bool
 }
 
-func compare(d *machine.Domain, a, b value.Value) value.Value {
+// Compare is Stdlib.compare.
+func Compare(d *machine.Domain, a, b value.Value) value.Value {
 	return value.Int(comparer{d, true}.values(a, b, 0))
 }
 
 func partialOrder(d *machine.Domain, a, b value.Value) int { return comparer{d, false}.values(a, b, 0) }
 
-func equal(d *machine.Domain, a, b value.Value) value.Value {
+// Equal is =.
+func Equal(d *machine.Domain, a, b value.Value) value.Value {
 	return value.Bool(partialOrder(d, a, b) == 0)
 }
 
-func notEqual(d *machine.Domain, a, b value.Value) value.Value {
+// NotEqual is <>.
+func NotEqual(d *machine.Domain, a, b value.Value) value.Value {
 	return value.Bool(partialOrder(d, a, b) != 0)
 }
 
-func less(d *machine.Domain, a, b value.Value) value.Value {
+// Less is <.
+func Less(d *machine.Domain, a, b value.Value) value.Value {
 	return value.Bool(partialOrder(d, a, b) < 0)
 }
 
-func lessOrEqual(d *machine.Domain, a, b value.Value) value.Value {
+// LessOrEqual is <=.
+func LessOrEqual(d *machine.Domain, a, b value.Value) value.Value {
 	return value.Bool(partialOrder(d, a, b) <= 0)
 }
 
-func greater(d *machine.Domain, a, b value.Value) value.Value { return less(d, b, a) }
+// Greater is >.
+func Greater(d *machine.Domain, a, b value.Value) value.Value { return Less(d, b, a) }
 
-func greaterOrEqual(d *machine.Domain, a, b value.Value) value.Value { return lessOrEqual(d, b, a) }
+// GreaterOrEqual is >=.
+func GreaterOrEqual(d *machine.Domain, a, b value.Value) value.Value { return LessOrEqual(d, b, a) }
 
 func isForward(v value.Value) bool { return v.IsBlock() && v.Tag() == abi.ForwardTag }
 

@@ -14,12 +14,13 @@ const MaxHashed = 256
 // maxForwards bounds a chain of forced lazy values, which may be a cycle.
 const maxForwards = 1000
 
-func hashString(_ *machine.Domain, seed, s value.Value) value.Value {
+// HashString is String.seeded_hash.
+func HashString(_ *machine.Domain, seed, s value.Value) value.Value {
 	return value.Int(murmur.State(seed.Int()).Text(s.Bytes()).Sum())
 }
 
-// hash goes breadth first until it has mixed in enough meaningful values or queued the limit.
-func hash(_ *machine.Domain, meaningful, limit, seed, root value.Value) value.Value {
+// Hash goes breadth first until it has mixed in enough meaningful values or queued the limit.
+func Hash(_ *machine.Domain, meaningful, limit, seed, root value.Value) value.Value {
 	var queue [MaxHashed]value.Value
 	capacity := int(min(uint(limit.Int()), MaxHashed))
 	state, wanted := murmur.State(seed.Int()), meaningful.Int()
