@@ -46,8 +46,6 @@ type Classes interface {
 type Checker struct {
 	Modules Modules
 	Classes Classes
-	// StrictSequence requires the left side of ";" to have type unit.
-	StrictSequence bool
 	// SelfCoercions is set while the body of a class is checked.
 	SelfCoercions *SelfCoercions
 

@@ -137,7 +137,7 @@ func (c *Checker) conditional(e *env.Env, x *ast.IfExpr, want expectation) typed
 func (c *Checker) sequence(e *env.Env, x *ast.SequenceExpr, want expectation) typed.Expr {
 	var chain []*typed.SequenceExpr
 	for {
-		chain = append(chain, &typed.SequenceExpr{Node: node(e, x.Span, nil), First: c.statement(e, x.First, sequenceLeft)})
+		chain = append(chain, &typed.SequenceExpr{Node: node(e, x.Span, nil), First: c.statement(e, x.First)})
 		next, ok := x.Second.(*ast.SequenceExpr)
 		if !ok || len(next.Attrs) > 0 {
 			break
@@ -154,7 +154,7 @@ func (c *Checker) sequence(e *env.Env, x *ast.SequenceExpr, want expectation) ty
 func (c *Checker) while(e *env.Env, x *ast.WhileExpr, want expectation) typed.Expr {
 	cond := c.check(e, x.Cond, c.expectBasic(types.BoolPath, whileCondition))
 	t := c.unitUnless(isConstructor(cond, "true"), want)
-	return c.conform(e, &typed.WhileExpr{Node: node(e, x.Span, t), Cond: cond, Body: c.statement(e, x.Body, loopBody)}, want)
+	return c.conform(e, &typed.WhileExpr{Node: node(e, x.Span, t), Cond: cond, Body: c.statement(e, x.Body)}, want)
 }
 
 func (c *Checker) assert(e *env.Env, x *ast.AssertExpr, want expectation) typed.Expr {
@@ -193,7 +193,7 @@ func (c *Checker) forLoop(e *env.Env, x *ast.ForExpr) typed.Expr {
 	default:
 		diag.Failf(index.Loc(), "The index of a for loop must be a name or _.")
 	}
-	result.Body = c.statement(e, x.Body, loopBody)
+	result.Body = c.statement(e, x.Body)
 	return result
 }
 

@@ -24,11 +24,9 @@ const (
 	ifCondition
 	ifWithoutElse
 	whileCondition
-	loopBody
 	forStart
 	forEnd
 	assertCondition
-	sequenceLeft
 	caseGuard
 )
 
@@ -36,11 +34,9 @@ var reasonTexts = [...]string{
 	ifCondition:     "the condition of an if",
 	ifWithoutElse:   "the result of an if without an else",
 	whileCondition:  "the condition of a while loop",
-	loopBody:        "the body of a loop",
 	forStart:        "the start of a for loop",
 	forEnd:          "the limit of a for loop",
 	assertCondition: "the condition of an assert",
-	sequenceLeft:    "followed by a semicolon",
 	caseGuard:       "the guard of a case",
 }
 

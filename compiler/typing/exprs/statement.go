@@ -13,7 +13,7 @@ import (
 )
 
 // statement checks an expression whose value is dropped.
-func (c *Checker) statement(e *env.Env, x ast.Expr, why reason) typed.Expr {
+func (c *Checker) statement(e *env.Env, x ast.Expr) typed.Expr {
 	c.ctx.Enter()
 	result := c.Infer(e, x)
 	c.ctx.Leave()
@@ -23,9 +23,6 @@ func (c *Checker) statement(e *env.Env, x ast.Expr, why reason) typed.Expr {
 		if _, isLoop := last.(*typed.WhileExpr); !isLoop {
 			c.reporter.Warnf(diag.NonreturningStatement, last.Base().Span, "this statement never returns, so what follows it cannot run.")
 		}
-	}
-	if c.StrictSequence {
-		return c.conform(e, result, c.expectBasic(types.UnitPath, why))
 	}
 	if !t.Is(types.UnitPath) {
 		c.checkDiscarded(result, true)
