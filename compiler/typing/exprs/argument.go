@@ -64,11 +64,6 @@ func isInferred(x ast.Expr) bool {
 	return false
 }
 
-// CheckArgument checks x as an argument of type t.
-func (c *Checker) CheckArgument(e *env.Env, x ast.Expr, t *types.Type) typed.Expr {
-	return c.argument(e, x, expectation{typ: t})
-}
-
 // argument is check, except that a function loses its leading optional parameters where a plain one is expected.
 func (c *Checker) argument(e *env.Env, x ast.Expr, want expectation) typed.Expr {
 	return c.argumentAt(e, x, want, c.ctx.Instance(want.typ))
