@@ -83,6 +83,9 @@ func compileText(t *testing.T, text string) *obj.File {
 	return compile(t, must(ir.Parse(text))(t))
 }
 
+// stress has the runtime collect every so many bytes, and verify the heap.
+const stress = "20000"
+
 // run links and runs a program, and returns all that it prints.
 func run(t *testing.T, parameters string, files ...*obj.File) string {
 	t.Helper()
@@ -93,7 +96,7 @@ func run(t *testing.T, parameters string, files ...*obj.File) string {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, path)
-	command.Env = []string{"OCAMLRUNPARAM=" + parameters}
+	command.Env = []string{"OCAMLRUNPARAM=" + parameters, "CARAVAN_GC_STRESS=" + stress}
 	output, err := command.CombinedOutput()
 	if err != nil {
 		return fmt.Sprintf("%s%v\n", output, err)

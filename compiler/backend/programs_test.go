@@ -79,6 +79,21 @@ b0()
   u = call @T.show(n)
   return(u)`, "5\n"},
 
+		{"a counter that nothing reads does not share the word that takes dead stores", `
+global @T.unread _
+data @T.counter block mutable 0 0
+func @T.init -> value
+b0()
+  box = alloc.0(5)
+  setglobal @T.unread(box)
+  old:int = field.0 mutable(@T.counter)
+  new:int = add(old, 1)
+  setfield nobarrier(@T.counter, new)
+  g = external @caml_gc_full_major(0)
+  n = field.0(box)
+  u = call @T.show(n)
+  return(u)`, "5\n"},
+
 		{"tail calls with more arguments than registers", `
 func @T.ping -> value
 b0(n, ` + repeat(20, "x#", ", ") + `)

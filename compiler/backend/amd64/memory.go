@@ -142,7 +142,7 @@ func (s *selector) assign(to address, v ir.Var, flags ir.Flags, isStatic bool) {
 	default:
 		store = s.barrier(barrierImmediate, to, s.regOrConst(v))
 	}
-	if isStatic {
+	if isStatic && store.Op != opUpdate {
 		store.Cond = weakStore
 	}
 	s.epoch++
