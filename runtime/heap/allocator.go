@@ -17,7 +17,7 @@ const (
 	largeClass    = 0
 
 	// sweepsPerSpan bounds the sweeping that an allocator does to find room before it grows the heap.
-	sweepsPerSpan = 8
+	sweepsPerSpan = 256
 )
 
 // classOf gives the class for a size in words, and slotBytes the room that a class gives a block and its header.
@@ -37,26 +37,30 @@ func sizeClasses() (classOf [maxSmallWords + 1]uint8, slotBytes [classCount]uint
 	return classOf, slotBytes
 }
 
-// run is a stretch of free slots of one class.
-type run struct{ cursor, limit uintptr }
+// supply is the free slots of one span. Taking them from a list costs the same however scattered they are.
+type supply struct {
+	// next and end bound a list of uint16 offsets from start. It can be read lookAhead entries past its end.
+	next, end uintptr
+	start     uintptr
+	own       []uint16 // room for the list of a span that is partly used
+}
+
+const lookAhead = 8
 
 // Allocator allocates for one thread at a time.
-type Allocator struct {
-	runs    [classCount]run
-	spanEnd [classCount]uintptr // where the slots of the run's span end
-}
+type Allocator struct{ supplies [classCount]supply }
 
 // Alloc returns a marked block with unset fields, or 0 if memory is exhausted. The size is at least 1.
 func (a *Allocator) Alloc(words int, tag uint8) value.Value {
 	var slot uintptr
 	if words <= maxSmallWords {
 		class := classOf[words]
-		run := &a.runs[class]
-		if run.cursor == run.limit && !a.refill(int(class)) {
+		s := &a.supplies[class]
+		if s.next == s.end && !s.refill(int(class)) {
 			return 0
 		}
-		slot = run.cursor
-		run.cursor += slotBytes[class]
+		slot = s.start + uintptr(*memory.At[uint16](s.next))
+		s.next += 2
 	} else if slot = allocLarge(words); slot == 0 {
 		return 0
 	}
@@ -67,13 +71,21 @@ func (a *Allocator) Alloc(words int, tag uint8) value.Value {
 
 // Reset gives up the allocator's spans, whose marks belong to a phase that is ending.
 func (a *Allocator) Reset() {
-	for class, run := range a.runs {
-		for slot := run.cursor; slot < run.limit; slot += slotBytes[class] {
-			*markOf(slot + 8) = 0
+	for class := range a.supplies {
+		s := &a.supplies[class]
+		if s.next != s.end {
+			state.allocated.Add(-uint64((s.end - s.next) / 2 * slotBytes[class]))
+			s.setMarks(0)
+			s.next = s.end
 		}
-		state.allocated.Add(-uint64(run.limit - run.cursor))
 	}
-	*a = Allocator{}
+}
+
+func (s *supply) setMarks(mark uint8) {
+	first := s.start + 8
+	for _, offset := range memory.Slice[uint16](s.next, int(s.end-s.next)/2) {
+		*markOf(first + uintptr(offset)) = mark
+	}
 }
 
 func allocLarge(words int) uintptr {
@@ -108,63 +120,67 @@ func newSpan(count, class int) uintptr {
 	return start
 }
 
-// refill finds the class a new run, in its present span if it can.
-func (a *Allocator) refill(class int) bool {
-	for !a.nextRun(class) {
-		start, fresh := takeSpan(class)
-		if start == 0 {
+// refill takes another span and marks its free slots.
+func (s *supply) refill(class int) bool {
+	for s.next == s.end {
+		var offsets []uint16
+		if s.start, offsets = takeSpan(class); s.start == 0 {
 			return false
 		}
-		end := start + spanBytes - spanBytes%slotBytes[class]
-		a.spanEnd[class] = end
-		if fresh {
-			memory.Fill(marksOf(start), state.black)
-			a.runs[class] = run{start, end}
-			state.allocated.Add(spanBytes)
-			return true
+		if offsets != nil {
+			s.use(offsets)
+			memory.Fill(marksOf(s.start), state.black)
+		} else {
+			s.use(s.findFree(slotBytes[class]))
+			s.setMarks(state.black)
 		}
-		a.runs[class] = run{start, start}
 	}
+	state.allocated.Add(uint64((s.end - s.next) / 2 * slotBytes[class]))
 	return true
+}
+
+func (s *supply) use(offsets []uint16) {
+	s.next = memory.Address(&offsets[:1][0])
+	s.end = s.next + uintptr(2*len(offsets))
+}
+
+// findFree has no branch that depends on a mark.
+func (s *supply) findFree(size uintptr) []uint16 {
+	if s.own == nil {
+		s.own = make([]uint16, spanBytes/size+lookAhead+1)
+	}
+	var isFree [256]uint8
+	memory.Fill(isFree[:], 1)
+	isFree[state.live], isFree[state.black] = 0, 0
+	own, count, first := s.own, 0, s.start+8
+	for offset := uintptr(0); offset+size <= spanBytes; offset += size {
+		own[count] = uint16(offset)
+		count += int(isFree[*markOf(first + offset)])
+	}
+	return own[:count]
 }
 
 func marksOf(start uintptr) []uint8 {
 	return memory.Slice[uint8](memory.Address(markOf(start)), spanBytes>>granuleShift)
 }
 
-func (a *Allocator) nextRun(class int) bool {
-	live, black := state.live, state.black
-	size, end := slotBytes[class], a.spanEnd[class]
-	start := a.runs[class].limit
-	for ; start < end; start += size {
-		if mark := *markOf(start + 8); mark != live && mark != black {
-			break
-		}
-	}
-	limit := start
-	for ; limit < end; limit += size {
-		mark := markOf(limit + 8)
-		if *mark == live || *mark == black {
-			break
-		}
-		*mark = black
-	}
-	a.runs[class] = run{start, limit}
-	return start < limit
-}
-
-// takeSpan returns a span with free slots, and whether they all are.
-func takeSpan(class int) (start uintptr, fresh bool) {
+// takeSpan returns a span with free slots. If they all are, it lists them.
+func takeSpan(class int) (start uintptr, offsets []uint16) {
 	state.Lock()
 	defer state.Unlock()
 	partial := &state.partial[class]
 	for tries := sweepsPerSpan; len(*partial) == 0 && state.pages.find(spanPages) < 0 && tries > 0 && sweepLocked(); tries-- {
 	}
 	if last := len(*partial) - 1; last >= 0 {
-		entry := (*partial)[last]
-		*partial = (*partial)[:last]
-		state.allocated.Add(uint64(entry.freeBytes))
-		return entry.start, false
+		start, *partial = (*partial)[last], (*partial)[:last]
+		return start, nil
 	}
-	return newSpan(spanPages, class), true
+	all := &state.allSlots[class]
+	if size := slotBytes[class]; *all == nil {
+		*all = make([]uint16, spanBytes/size, spanBytes/size+lookAhead+1)
+		for i := range *all {
+			(*all)[i] = uint16(uintptr(i) * size)
+		}
+	}
+	return newSpan(spanPages, class), *all
 }

@@ -2,7 +2,7 @@
 // side for every 16 bytes.
 //
 // A mark byte holds the number of the last cycle that found its block alive, so marks are never cleared. The
-// allocator writes the current number over each run of slots that it takes, so new blocks are born marked.
+// allocator writes the current number over the slots that it takes, so new blocks are born marked.
 //
 // There is one heap, at a fixed address.
 package heap
@@ -36,10 +36,11 @@ var state = struct {
 	allocated   atomic.Uint64
 
 	sync.Mutex
-	pages   pageMap
-	used    []span // swept or made since the last cycle ended
-	unswept []span
-	partial [classCount][]sweptSpan // the used spans that have free slots and no allocator
+	pages    pageMap
+	used     []span // swept or made since the last cycle ended
+	unswept  []span
+	partial  [classCount][]uintptr // the used spans that have free slots and no allocator
+	allSlots [classCount][]uint16  // the offsets in an empty span
 }{live: 1, black: 1}
 
 // Poison is what fills dead memory under stress: an even word in no region, so that using it faults.

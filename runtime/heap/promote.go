@@ -25,7 +25,7 @@ type Promoter struct {
 	pending []reference
 }
 
-// promoteLoop empties pending, but stops at the first reference that needs a new run or more room in pending, or whose
+// promoteLoop empties pending, but stops at the first reference that needs a new span or more room in pending, or whose
 // block is large or infix.
 //
 //go:noescape
@@ -46,9 +46,28 @@ func (p *Promoter) VisitAll(slots []value.Value) {
 	}
 }
 
+// VisitAddresses promotes the values in slots that are given by address.
+func (p *Promoter) VisitAddresses(addresses []value.Value) {
+	for batch := range slices.Chunk(addresses, visitBatch) {
+		// The loads miss the cache, and overlap best with no branch between them.
+		var blocks [visitBatch]value.Value
+		for i, address := range batch {
+			blocks[i] = address.Field(0)
+		}
+		for i, address := range batch {
+			if blocks[i].IsYoung() {
+				p.pending = append(p.pending, reference{uintptr(address), blocks[i]})
+			}
+		}
+		p.Finish()
+	}
+}
+
+const visitBatch = 128
+
 // KeepUp calls Finish if much is pending, which keeps the work in the cache.
 func (p *Promoter) KeepUp() {
-	if len(p.pending) >= 256 {
+	if len(p.pending) >= visitBatch {
 		p.Finish()
 	}
 }

@@ -1,6 +1,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+#define SUPPLY(field) (Promoter_Allocator+Allocator_supplies+field)(DI)(R14*1)
+
 // func promoteLoop(p *Promoter)
 //
 // DI promoter, SI top of pending, R8 its base, R9 its limit, R10 words copied, R12 major base, R13 young base halved.
@@ -33,17 +35,21 @@ next:
 	JGT  decline
 	MOVL DX, CX
 	SHRL $const_sizeShift, CX
-	LEAQ (CX)(CX*1), R14
-	MOVQ (Promoter_Allocator+Allocator_runs+run_cursor)(DI)(R14*8), BX
-	CMPQ BX, (Promoter_Allocator+Allocator_runs+run_limit)(DI)(R14*8)
-	JEQ  decline
-	LEAQ 8(BX)(CX*8), R15
-	MOVQ R15, (Promoter_Allocator+Allocator_runs+run_cursor)(DI)(R14*8)
+	IMUL3Q  $supply__size, CX, R14
+	MOVQ    SUPPLY(supply_next), R15
+	CMPQ    R15, SUPPLY(supply_end)
+	JEQ     decline
+	MOVWLZX (R15), BX
+	ADDQ    $2, R15
+	MOVQ    R15, SUPPLY(supply_next)
+	MOVWLZX 2*const_lookAhead(R15), R15
+	MOVQ    SUPPLY(supply_start), R14
+	ADDQ    R14, BX
+	PREFETCHT0 16(R14)(R15*1)
 
 	// Blocks that point to each other were mostly allocated together, in one order or the other.
 	PREFETCHT0 1024(AX)
 	PREFETCHT0 -1024(AX)
-	PREFETCHT0 256(BX)
 
 	LEAQ 1(R10)(CX*1), R10
 	MOVQ DX, (BX)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	sweepBatch = 16
+	sweepBatch = 64
 	// minFreeBytes is the least room that makes a span worth an allocator's search.
 	minFreeBytes = spanBytes / 8
 )
@@ -62,35 +62,32 @@ func sweepLocked() bool {
 	return true
 }
 
+// examine counts a span's marks. One that was taken fresh during the cycle has more marks than slots, and counts as
+// full, which is nearly true.
 func examine(s span) sweptSpan {
-	live := state.live
-	if s.class == largeClass && *markOf(s.start) == live {
-		return sweptSpan{s, 0}
+	swept := sweptSpan{s, s.bytes()}
+	if s.class != largeClass {
+		marks := uintptr(bytes.Count(marksOf(s.start), []byte{state.live}))
+		swept.freeBytes -= min(marks*slotBytes[s.class], spanBytes)
+	} else if *markOf(s.start) == state.live {
+		swept.freeBytes = 0
 	}
-	if s.class == largeClass || bytes.IndexByte(marksOf(s.start), live) < 0 {
-		if Poisoning {
-			poison(s.start, s.bytes())
+	if Poisoning {
+		poisonDead(swept)
+	}
+	return swept
+}
+
+func poisonDead(s sweptSpan) {
+	if s.freeBytes == s.bytes() {
+		poison(s.start, s.bytes())
+	} else if size := slotBytes[s.class]; s.class != largeClass {
+		for slot := s.start; slot+size <= s.start+spanBytes; slot += size {
+			if *markOf(slot + 8) != state.live {
+				poison(slot, size)
+			}
 		}
-		return sweptSpan{s, s.bytes()}
 	}
-	size, free := slotBytes[s.class], uintptr(0)
-	end := s.start + spanBytes - size
-	for slot := s.start; slot <= end; slot += size {
-		var dead uintptr
-		if *markOf(slot + 8) != live {
-			dead = size
-		}
-		free += dead
-	}
-	for slot := s.start; Poisoning && slot <= end; slot += size {
-		if *markOf(slot + 8) != live {
-			poison(slot, size)
-		}
-	}
-	if free+size > spanBytes {
-		free = spanBytes
-	}
-	return sweptSpan{s, free}
 }
 
 func poison(start, size uintptr) { memory.Fill(memory.Slice[value.Value](start, int(size/8)), Poison) }
@@ -102,6 +99,6 @@ func file(s sweptSpan) {
 	}
 	state.used = append(state.used, s.span)
 	if s.freeBytes >= minFreeBytes {
-		state.partial[s.class] = append(state.partial[s.class], s)
+		state.partial[s.class] = append(state.partial[s.class], s.start)
 	}
 }

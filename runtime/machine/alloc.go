@@ -80,6 +80,7 @@ func (d *Domain) allocUnremembered(words int, tag uint8) Value {
 	if words > abi.MaxYoungWords { // counted where OCaml would have put it
 		d.statistics.minor -= words + 1
 		d.statistics.direct += words + 1
+		d.largeYoungBytes += 8 * words
 	}
 	d.alloc = header
 	*memory.At[uint64](header) = abi.Header(words, tag)

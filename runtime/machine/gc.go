@@ -104,8 +104,17 @@ func boxedMinorWords(d *Domain, _ Value) Value { return d.NewFloat(float64(d.min
 
 func minorFree(d *Domain, _ Value) Value { return value.Int(int(d.alloc-d.low) / 8) }
 
-func (d *Domain) boxCounts(c allocationCounts) []Value {
-	return []Value{d.NewFloat(float64(c.minor)), d.NewFloat(float64(c.promoted)), d.NewFloat(float64(c.promoted + c.direct))}
+// withCounts returns a block that starts with the minor, promoted and major words.
+func (d *Domain) withCounts(c allocationCounts, rest ...int) Value {
+	counts := [...]int{c.minor, c.promoted, c.promoted + c.direct}
+	block := d.Alloc(len(counts)+len(rest), 0)
+	for i, n := range counts {
+		block.Init(i, d.NewFloat(float64(n)))
+	}
+	for i, n := range rest {
+		block.Init(len(counts)+i, value.Int(n))
+	}
+	return block
 }
 
 func (c *allocationCounts) add(d *Domain) {
@@ -117,7 +126,7 @@ func (c *allocationCounts) add(d *Domain) {
 func counters(d *Domain, _ Value) Value {
 	var counts allocationCounts
 	counts.add(d)
-	return d.Block(0, d.boxCounts(counts)...)
+	return d.withCounts(counts)
 }
 
 // quickStat gives the live counts of the last cycle, and other domains' allocation as of when they last ran Go.
@@ -128,14 +137,8 @@ func quickStat(d *Domain, _ Value) Value {
 	}
 	size, peak := heap.Size()
 	heapWords := max(int(size/8), major.liveWords)
-	fields := d.boxCounts(counts)
-	for _, n := range [...]int{
-		totals.minorCollections, totals.majorCollections, heapWords, 0, major.liveWords, major.liveBlocks,
-		heapWords - major.liveWords, 0, 0, 0, totals.compactions, int(peak / 8), 0, totals.forcedCollections,
-	} {
-		fields = append(fields, value.Int(n))
-	}
-	return d.Block(0, fields...)
+	return d.withCounts(counts, totals.minorCollections, totals.majorCollections, heapWords, 0, major.liveWords,
+		major.liveBlocks, heapWords-major.liveWords, 0, 0, 0, totals.compactions, int(peak/8), 0, totals.forcedCollections)
 }
 
 func stat(d *Domain, _ Value) Value {

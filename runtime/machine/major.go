@@ -22,6 +22,8 @@ const (
 	// idleCycleRatio is how many young bytes count as one old one. Cycles then end, and finalisers run, even in a
 	// program that promotes nothing.
 	idleCycleRatio = 128
+	// largeYoungRatio is the same for the blocks that OCaml would have made old at once.
+	largeYoungRatio = 4
 	// A pause does at most sliceWords of marking, beyond what the allocation since the last one calls for.
 	sliceWords = 1 << 20
 	// closingWords is the marking that a pause will do in the hope of ending the cycle.
@@ -51,10 +53,13 @@ var cycle uint32
 
 func (m *majorCollector) allocated() int { return int(heap.Allocated()) + m.external }
 
-// runway is the allocation between the starts of two cycles, and also the most that marking may take.
+// runway is the allocation between the starts of two cycles. Marking may take two thirds of that again, so the heap
+// peaks at five thirds of it over the live data.
 func (m *majorCollector) runway() int {
-	return max(m.live/100*settings.spaceOverhead*5/8, minRunwayBytes)
+	return max(m.live/100*settings.spaceOverhead*5/9, minRunwayBytes)
 }
+
+func (m *majorCollector) markingAllowance() int { return m.runway() * 2 / 3 }
 
 // advance does the major collector's share of a pause, after a minor collection.
 func (m *majorCollector) advance() {
@@ -80,8 +85,7 @@ func (m *majorCollector) keepSweeping(now int) {
 	allowed := max(m.cycleStart+m.runway()-m.phaseStart, m.runway()/4)
 	target := int(float64(m.sweepsAtStart) * (1 - float64(now-m.phaseStart)/float64(allowed)))
 	behind := heap.Unswept() - max(target, 0)
-	if behind > 0 {
-		worker.seize()
+	if behind > 0 && worker.trySeize() {
 		for ; behind > 0 && heap.Sweep(); behind-- {
 		}
 		worker.release(sweeping)
@@ -89,7 +93,7 @@ func (m *majorCollector) keepSweeping(now int) {
 }
 
 func (m *majorCollector) keepMarking(now int) {
-	rate := float64(m.expectedWork) / 8 / float64(m.runway())
+	rate := float64(m.expectedWork) / 8 / float64(m.markingAllowance())
 	behind := int(rate*float64(now-m.phaseStart)) - int(worker.progress.Load())
 	budget := min(behind, sliceWords+int(rate*float64(now-m.lastPause)))
 	switch {
@@ -100,12 +104,21 @@ func (m *majorCollector) keepMarking(now int) {
 	case budget <= 0:
 		return
 	}
-	m.mark(budget)
+	// On a busy machine the thread may have lost its core while it holds the marker. Waiting is the last resort.
+	if worker.trySeize() {
+		m.markSeized(budget)
+	} else if now-m.phaseStart > m.markingAllowance() {
+		m.mark(budget)
+	}
 }
 
 // mark does about budget words of marking, and ends the cycle if that is enough.
 func (m *majorCollector) mark(budget int) {
 	worker.seize()
+	m.markSeized(budget)
+}
+
+func (m *majorCollector) markSeized(budget int) {
 	for _, each := range allDomains() {
 		for _, v := range each.overwritten.take() {
 			worker.marker.Add(v)

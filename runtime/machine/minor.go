@@ -2,7 +2,6 @@ package machine
 
 import (
 	"caravan/runtime/heap"
-	"caravan/runtime/memory"
 	"caravan/runtime/stack"
 )
 
@@ -52,7 +51,8 @@ func (d *Domain) collectMinor() int {
 	size := sizer.next(allocated, promoted)
 	for _, each := range allDomains() {
 		each.resetNursery(size)
-		each.pressure, each.wantsCollection = 0, false
+		major.external += each.largeYoungBytes / largeYoungRatio
+		each.pressure, each.largeYoungBytes, each.wantsCollection = 0, 0, false
 		if each != d {
 			each.interruptAllocation() // its limit is stale
 		}
@@ -68,11 +68,8 @@ func promote(slot *Value) {
 func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(uintptr(watermarkStub), promote) }
 
 func (d *Domain) promoteRemembered() {
-	for _, slots := range [...][]Value{d.spilled, d.remembered.take()} {
-		for _, slot := range slots {
-			promote(memory.At[Value](uintptr(slot)))
-		}
-	}
+	promoter.VisitAddresses(d.spilled)
+	promoter.VisitAddresses(d.remembered.take())
 	for _, fields := range d.ranges {
 		promoter.VisitAll(fields)
 	}

@@ -14,6 +14,7 @@ const (
 	minNurseryBytes   = 512 << 10
 	// sharedNurseryBytes is the least when there are several domains, since every collection stops them all.
 	sharedNurseryBytes = 4 << 20
+	maxSurvivorBytes   = 8 << 20
 	maxNurseryBytes    = 16 << 20
 )
 
@@ -23,7 +24,9 @@ type nursery struct {
 	// The huge pages run from mapped up to origin, and the first nursery lies above that. Those below ready are
 	// still being prefaulted.
 	mapped, ready, origin uintptr
-	prefaulter            memory.Prefaulter
+	// largeYoungBytes is the part of what has been allocated that is in blocks over abi.MaxYoungWords.
+	largeYoungBytes int
+	prefaulter      memory.Prefaulter
 }
 
 // allocationCounts are in words.
@@ -113,11 +116,13 @@ func (s *nurserySizer) next(allocated, promoted int) uintptr {
 	s.allocated += allocated
 	s.promoted += promoted
 	if uintptr(8*s.allocated) >= s.size {
-		switch {
-		case s.promoted > s.allocated/64:
-			s.size *= 2
-		case s.promoted < s.allocated/1024:
+		// The major heap is paced a collection at a time, so one must not promote too much.
+		survivors := int(s.size) / 1024 * (1024 * s.promoted / max(s.allocated, 1))
+		switch tolerated := min(major.runway()/2, maxSurvivorBytes); {
+		case survivors > tolerated || s.promoted < s.allocated/1024:
 			s.size /= 2
+		case 2*survivors <= tolerated && s.promoted > s.allocated/64:
+			s.size *= 2
 		}
 		s.allocated, s.promoted = 0, 0
 	}

@@ -52,15 +52,22 @@ func (w *majorWorker) post(values []Value) {
 	w.inbox = append(w.inbox, values...)
 }
 
-func (w *majorWorker) seize() {
+// trySeize waits for about one step of the thread, which stops after that step in any case.
+func (w *majorWorker) trySeize() bool {
 	w.wanted.Store(true)
 	for range spinRounds {
 		if w.TryLock() {
-			return
+			return true
 		}
 		pause()
 	}
-	w.Lock()
+	return false
+}
+
+func (w *majorWorker) seize() {
+	if !w.trySeize() {
+		w.Lock()
+	}
 }
 
 // release leaves the rest of task to the background thread.
@@ -113,7 +120,7 @@ func (w *majorWorker) mark(budget int) bool {
 
 const (
 	goHeapCheckBytes = 4 << 20
-	goHeapSlackBytes = 4 << 20
+	goHeapSlackBytes = 6 << 20
 )
 
 // goCollector runs Go's own collector. That must stop every thread, and cannot stop one that is in generated code, so
