@@ -111,16 +111,8 @@ func (s *selector) taggedArithmetic(in *ir.Instr) {
 		s.defineSum(in.Dst, address{base: s.multiply(s.temp(), s.materialise(s.sum(x).offset(-1)), inReg(s.untag(y))), disp: 1})
 	case ir.OpDiv, ir.OpMod:
 		s.taggedDivision(in)
-	case ir.OpAnd:
-		s.alu(dst, aluAnd, s.reg(x), s.source(y))
-	case ir.OpOr:
-		s.alu(dst, aluOr, s.reg(x), s.source(y))
-	case ir.OpXor:
-		if isNumber {
-			s.alu(dst, aluXor, s.reg(x), s.numberSource(n-1))
-			return
-		}
-		s.defineSum(in.Dst, address{base: s.alu(s.temp(), aluXor, s.reg(x), s.source(y)), disp: 1})
+	case ir.OpAnd, ir.OpOr, ir.OpXor:
+		s.taggedLogic(in, x, y)
 	case ir.OpShl:
 		if isNumber {
 			s.defineSum(in.Dst, s.product(s.sum(x).offset(-1), 1<<(n>>1&63)).offset(1))
@@ -141,6 +133,35 @@ func (s *selector) taggedArithmetic(in *ir.Instr) {
 		}
 		s.alu(dst, aluOr, s.shiftByReg(s.temp(), op, s.reg(x), s.untag(y)), immediate(1))
 	}
+}
+
+func (s *selector) taggedLogic(in *ir.Instr, x, y ir.Var) {
+	dst, op := mir.Var(in.Dst), [...]uint8{aluAnd, aluOr, aluXor}[in.Op-ir.OpAnd]
+	n, isNumber := s.number(y)
+	switch left, right := s.beforeTagging(x), s.beforeTagging(y); {
+	case left != 0 && isNumber:
+		s.defineTagged(in.Dst, s.alu(s.temp(), op, left, s.numberSource(n>>1)), s.facts[x].raw != 0 || op == aluAnd && n >= 0)
+	case left != 0 && right != 0:
+		s.defineTagged(in.Dst, s.alu(s.temp(), op, left, inReg(right)), s.facts[x].raw != 0 && s.facts[y].raw != 0)
+	case op != aluXor:
+		s.alu(dst, op, s.reg(x), s.source(y))
+	case isNumber:
+		s.alu(dst, op, s.reg(x), s.numberSource(n-1))
+	default:
+		s.defineSum(in.Dst, address{base: s.alu(s.temp(), op, s.reg(x), s.source(y)), disp: 1})
+	}
+}
+
+// beforeTagging returns the word that v is made from by tagging, if nothing else needs v. Its top bit may be anything.
+func (s *selector) beforeTagging(v ir.Var) mir.Var {
+	facts := &s.facts[v]
+	if facts.raw != 0 && facts.uses == 1 {
+		return facts.raw
+	}
+	if word, scale, ok := facts.form.single(); ok && facts.isSum && scale == 1 && facts.form.disp == 1 && s.isAbsorbable(v) {
+		return word
+	}
+	return 0
 }
 
 func (s *selector) wordArithmetic(in *ir.Instr) {

@@ -65,7 +65,7 @@ func (s *selector) isWorthRepeating(predicate *ir.Instr) bool {
 			}
 		}
 	}
-	return revived <= 1 && predicate.Op != ir.OpIsFloatArray
+	return revived <= 1
 }
 
 func (s *selector) predicate(in *ir.Instr) test {
@@ -109,6 +109,13 @@ func (s *selector) compareTo(x ir.Var, cond condition, y source) test {
 }
 
 func (s *selector) comparison(cond ir.Cond, x, y ir.Var) test {
+	// An index is odd, so it is below a length exactly if it is below the length less one.
+	if facts := &s.facts[y]; facts.loose != 0 && facts.boundUses == facts.uses {
+		if n, ok := s.number(x); ok {
+			return s.compareWith(facts.loose, cond.Swapped(), n)
+		}
+		return test{variant: testCompare, cond: conditionOf(cond), left: s.reg(x), right: inReg(facts.loose)}
+	}
 	if !s.f.IsConst(y) && (s.f.IsConst(x) || s.isFoldableLoad(x) && !s.isFoldableLoad(y)) {
 		cond, x, y = cond.Swapped(), y, x
 	}
@@ -116,10 +123,6 @@ func (s *selector) comparison(cond ir.Cond, x, y ir.Var) test {
 		if t, ok := s.numberComparison(cond, x, n); ok {
 			return t
 		}
-	}
-	// An index is odd, so it is below a length exactly if it is below the length less one.
-	if loose := s.facts[y].loose; loose != 0 && s.facts[y].uses == 1 && (cond == ir.Below || cond == ir.AboveEq) {
-		return test{variant: testCompare, cond: conditionOf(cond), left: s.reg(x), right: inReg(loose)}
 	}
 	if s.isCheaperUntagged(cond, x, y) || s.isCheaperUntagged(cond, y, x) {
 		return test{variant: testCompare, cond: conditionOf(cond), left: s.untag(x), right: inReg(s.untag(y))}
@@ -202,6 +205,10 @@ func (s *selector) branchOn(v ir.Var, yes, no mir.BlockID) {
 	} else if ok {
 		s.jump(yes)
 	} else {
+		// An array whose type is unknown seldom holds floats.
+		if s.definition(v, ir.OpIsFloatArray) != nil && s.blocks[yes].preds == 1 {
+			s.m.Blocks[yes].Cold = true
+		}
 		s.branch(s.testOf(v), yes, no)
 	}
 }

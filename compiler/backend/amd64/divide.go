@@ -16,6 +16,10 @@ type dividend struct {
 }
 
 func (s *selector) taggedDivision(in *ir.Instr) {
+	if n, ok := s.number(in.Args[1]); ok && n > 3 && fits32(n) && (n-1)&(n-2) == 0 {
+		s.divideByPowerOfTwo(in, n>>1)
+		return
+	}
 	x := dividend{v: s.untag(in.Args[0]), narrow: true, nonNegative: s.isNonNegative(in.Args[0])}
 	remainder := in.Op == ir.OpMod
 	if n, ok := s.number(in.Args[1]); ok && n>>1 != 0 {
@@ -23,6 +27,26 @@ func (s *selector) taggedDivision(in *ir.Instr) {
 		return
 	}
 	s.defineTagged(in.Dst, s.divide(s.temp(), x, s.untag(in.Args[1]), remainder), remainder)
+}
+
+// divideByPowerOfTwo works on the tagged dividend, which it first biases if negative so as to round towards zero.
+func (s *selector) divideByPowerOfTwo(in *ir.Instr, divisor int64) {
+	dst, x := mir.Var(in.Dst), s.reg(in.Args[0])
+	biased := x
+	if !s.isNonNegative(in.Args[0]) {
+		biased = s.temp()
+		s.addTest(mir.Instr{Op: opSelect, Defs: 1, Flags: mir.Pure | mir.Prefers}, s.compareWith(x, ir.Ge, 0),
+			biased, x, s.materialise(address{base: x, disp: 2 * (divisor - 1)}))
+	}
+	switch log := int64(bits.TrailingZeros64(uint64(divisor))); {
+	case in.Op == ir.OpDiv:
+		s.alu(dst, aluOr, s.shiftBy(s.temp(), shiftArithmetic, biased, log), immediate(1))
+		s.facts[in.Dst].raw = s.shiftBy(s.temp(), shiftArithmetic, biased, log+1)
+	case biased == x:
+		s.alu(dst, aluAnd, x, immediate(2*divisor-1))
+	default:
+		s.alu(dst, aluSub, x, inReg(s.alu(s.temp(), aluAnd, biased, immediate(-2*divisor))))
+	}
 }
 
 func (s *selector) wordDivision(in *ir.Instr) {

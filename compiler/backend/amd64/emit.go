@@ -93,6 +93,13 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 		e.moves(f.Moves[in.Moves.Start:in.Moves.End])
 		switch in.Op {
 		case mir.Nop, mir.Receive:
+		case opPoll:
+			// At the end of a loop, one branch can both poll and repeat.
+			if jump := &code[i+1]; jump.Op == mir.Jump && jump.Moves.Len() == 0 && e.needsJump(e.successor(b, 0)) {
+				e.pollAndJump(in, e.successor(b, 0))
+				return
+			}
+			e.poll(in.Safepoint, in.Site)
 		case mir.Jump, mir.Catch:
 			e.goTo(e.successor(b, 0))
 		case mir.Trap:
@@ -193,13 +200,15 @@ func (e *emitter) jumpTo(cond condition, target mir.BlockID) {
 
 // goTo continues at target. Copying a loop's test to its end rotates the loop, and copying a return saves a jump.
 func (e *emitter) goTo(target mir.BlockID) {
-	switch {
-	case target == e.next:
-	case e.isWorthCopying(target):
-		e.emitBlock(target)
-	default:
+	if e.needsJump(target) {
 		e.jumpTo(always, target)
+	} else if target != e.next {
+		e.emitBlock(target)
 	}
+}
+
+func (e *emitter) needsJump(target mir.BlockID) bool {
+	return target != e.next && !e.isWorthCopying(target)
 }
 
 func (e *emitter) isWorthCopying(b mir.BlockID) bool {

@@ -104,8 +104,6 @@ func (e *emitter) emitInstr(in *mir.Instr) {
 		e.modRM(opcodeCmov+opcode(cond), first, direct(yes))
 	case opReserve:
 		e.reserve(in)
-	case opPoll:
-		e.poll(in.Safepoint, in.Site)
 	case opTrace:
 		e.compareFlag(abi.BacktraceOffset)
 		e.bind(e.branchToSlowPath(notEqual, slowPath{kind: slowTrace, in: in}))

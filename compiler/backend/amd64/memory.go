@@ -18,6 +18,9 @@ func (s *selector) field(block ir.Var, index int64) address {
 }
 
 func (s *selector) element(block, index ir.Var) address {
+	if facts := &s.facts[index]; facts.isSum && s.raw(index) != 0 {
+		return s.indexed(s.field(block, 0), address{index: facts.raw, scale: 3})
+	}
 	return s.indexed(s.field(block, 0), s.shifted(s.sum(index).offset(-1), 2))
 }
 

@@ -54,6 +54,14 @@ func (e *emitter) poll(safepoint, site int32) {
 	e.bind(e.branchToSlowPath(below, slowPath{kind: slowInterrupt, safepoint: safepoint, site: site}))
 }
 
+func (e *emitter) pollAndJump(in *mir.Instr, target mir.BlockID) {
+	e.compareWithStackLimit(rsp)
+	e.jumpTo(aboveEq, target)
+	e.emitSlowPath(&slowPath{
+		kind: slowInterrupt, start: e.newLabel(), back: label(target), depth: e.depth, safepoint: in.Safepoint, site: in.Site,
+	})
+}
+
 // checkLargeFrame makes room for a frame that the stack's margin does not cover.
 func (e *emitter) checkLargeFrame() {
 	e.lea(r11, at(rsp, -e.frameSize))

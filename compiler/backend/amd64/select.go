@@ -39,6 +39,7 @@ type facts struct {
 	def          *ir.Instr
 	block, uses  int32
 	epoch, calls int32
+	boundUses    int32   // as the limit of an unsigned comparison
 	lastBlock    int32   // the last that uses it
 	alias        mir.Var // holds the same bits
 	raw          mir.Var // holds the tagged integer's exact untagged value, and was computed first
@@ -104,8 +105,12 @@ func (s *selector) survey() {
 			s.facts[v].use(b, true)
 		}
 		for i := len(b.Instrs) - 1; i >= 0; i-- {
-			for index, v := range b.Instrs[i].Args {
-				s.facts[v].use(b, s.readsHighHalf(&b.Instrs[i], index))
+			in := &b.Instrs[i]
+			for index, v := range in.Args {
+				s.facts[v].use(b, s.readsHighHalf(in, index))
+			}
+			if cond := ir.Cond(in.Imm); in.Op == ir.OpCompare && (cond == ir.Below || cond == ir.AboveEq) {
+				s.facts[in.Args[1]].boundUses++
 			}
 		}
 		for _, succ := range b.Succs {
