@@ -35,8 +35,9 @@ type decoder struct {
 	seed    uint32
 	scope   *scope
 	paths   map[pathKey]*types.Path
-	numbers []*types.Type
-	depth   int
+	numbers []numberedNode
+	// depth counts what encloses the present place, and rows the objects and variants among that.
+	depth, rows int
 }
 
 // scope holds the binders of one signature or functor.

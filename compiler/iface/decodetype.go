@@ -5,6 +5,14 @@ import (
 	"caravan/compiler/types"
 )
 
+// numberedNode is a type that later ones may refer back to.
+type numberedNode struct {
+	typ      *types.Type
+	finished bool
+	// rows counts the objects and variants around it.
+	rows int
+}
+
 func (r *decoder) types() []*types.Type { return readList(r, r.typ) }
 
 func (r *decoder) optionalType() *types.Type {
@@ -23,24 +31,33 @@ func (r *decoder) typ() *types.Type {
 	defer r.ascend()
 	tag := r.Index(backReference + len(r.numbers))
 	if tag >= backReference {
-		return r.numbers[tag-backReference]
+		node := r.numbers[tag-backReference]
+		// Only an object or a variant may close a cycle.
+		r.check(node.finished || node.rows < r.rows)
+		return node.typ
 	}
 	kind := types.Kind(tag % typeKinds)
 	switch {
 	case tag < numbered:
 		return r.form(kind)
 	case kind == types.Var || kind == types.Univar:
-		r.numbers = append(r.numbers, r.form(kind))
-		return r.numbers[len(r.numbers)-1]
+		variable := r.form(kind)
+		r.numbers = append(r.numbers, numberedNode{typ: variable, finished: true})
+		return variable
 	}
 	// The node may occur inside itself. Until it is defined it is a tuple, which no row may end in.
-	stub := r.build.NewTuple()
-	r.numbers = append(r.numbers, stub)
+	stub, number := r.build.NewTuple(), len(r.numbers)
+	r.numbers = append(r.numbers, numberedNode{typ: stub, rows: r.rows})
 	types.Define(stub, r.form(kind))
+	r.numbers[number].finished = true
 	return stub
 }
 
 func (r *decoder) form(kind types.Kind) *types.Type {
+	if kind == types.Object || kind == types.Variant {
+		r.rows++
+		defer func() { r.rows-- }()
+	}
 	switch kind {
 	case types.Var:
 		return r.build.NewNamedVar(r.String())

@@ -76,6 +76,9 @@ func (s *Scope) Type(e *env.Env, syntax ast.Type, closed bool) *types.Type {
 func (s *Scope) TypeWith(e *env.Env, syntax ast.Type, closed bool, univars Univars) *types.Type {
 	x := translator{Scope: s, env: e, closed: closed, univars: slices.Clip(univars)}
 	t := x.translate(syntax)
+	if closed && x.quantifies && unify.HasFreeUnivars(e, t) {
+		diag.Failf(syntax.Loc(), "In this type, an alias takes a universal variable out of its scope")
+	}
 	x.tie(x.share())
 	x.fixQuantifiedRows(t)
 	return t

@@ -126,8 +126,9 @@ func (p *Printer) prepare(roots ...*types.Type) {
 		if t.Kind == types.Var || t.Kind == types.Univar {
 			return
 		}
-		if isOpen, visited := open.Get(proxy); visited {
-			if isOpen && t.Kind != types.Poly && t.Kind != types.Field || proxy != t {
+		// A Poly cannot take an alias, so a cycle through one is caught further on.
+		if isOpen, visited := open.Get(proxy); visited && t.Kind != types.Poly {
+			if isOpen || proxy != t {
 				p.aliased[proxy] = false
 			}
 			return

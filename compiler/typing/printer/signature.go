@@ -1,10 +1,12 @@
 package printer
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"caravan/compiler/types"
+	"caravan/compiler/typing/unify"
 )
 
 // lineWidth is the length past which a declaration or signature takes several lines.
@@ -299,7 +301,7 @@ func (p *Printer) class(heading string, params []*types.Type, class types.ClassT
 		lines = append(lines, constraints[1:])
 	}
 	opening, self := "object", sig.Self.Proxy()
-	if _, recursive := p.aliased[self]; recursive {
+	if slices.ContainsFunc(roots, func(t *types.Type) bool { return unify.Occurs(self, t) }) {
 		p.aliased[self] = true
 		opening += " (" + p.nameOf(self) + ")"
 	}

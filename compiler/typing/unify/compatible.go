@@ -73,9 +73,12 @@ func (c *compatibility) mayHide(t, structure *types.Type) *Error {
 	return refuseIf(decl != nil && (decl.Kind != types.AbstractType || isOwnType(t.Path, decl)))
 }
 
+// isText reports whether t is string or bytes, which older libraries may take to be one type.
+func isText(t *types.Type) bool { return t.Is(types.StringPath) || t.Is(types.BytesPath) }
+
 func (c *compatibility) constructors(a, b *types.Type) *Error {
 	declA, declB := c.env.FindType(a.Path), c.env.FindType(b.Path)
-	if declA == nil || declB == nil {
+	if declA == nil || declB == nil || isText(a) && isText(b) {
 		return nil
 	}
 	if a.Path.Same(b.Path) {

@@ -22,8 +22,6 @@ type patternMode struct {
 	equal pairSet
 	// nested is set below the matched type's own constructor, which may be assumed injective.
 	nested bool
-	// tentative is set under a parameter that is not injective, where nothing can be learnt.
-	tentative bool
 }
 
 // NewAbstractType returns the declaration of a locally abstract type. If manifest
@@ -36,9 +34,14 @@ func NewAbstractType(manifest *types.Type, scope types.Level, origin types.Abstr
 	return decl
 }
 
-// Unify makes a and b equal, if need be by adding equations to the environment.
+// Unify makes a, the type of a pattern, equal to b, if need be by adding equations to the environment.
 func (p *Pattern) Unify(a, b *types.Type) *Error {
-	u := unifier{comparison: comparison{env: p.Env}, pattern: &patternMode{Pattern: p}}
+	u := unifier{comparison: comparison{env: p.Env}}
+	// Variables of the matched type could not become abstract, so instantiating them is tried first.
+	if !p.AllowRecursive && len(FreeVars(nil, b)) > 0 && u.attempt(func() *Error { return u.run(a, b, u.unify) }) {
+		return nil
+	}
+	u.pattern = &patternMode{Pattern: p}
 	err := u.run(a, b, u.unify)
 	p.Env = u.env
 	return err
@@ -80,7 +83,7 @@ func isOwnType(p *types.Path, decl *types.TypeDecl) bool {
 
 // admitsEquation reports whether t is an abstract type that a pattern may define.
 func (u *unifier) admitsEquation(t *types.Type) bool {
-	if t.Kind != types.Constr || len(t.Args) > 0 || u.pattern.tentative {
+	if t.Kind != types.Constr || len(t.Args) > 0 {
 		return false
 	}
 	decl := u.env.FindType(t.Path)
@@ -128,13 +131,13 @@ func (u *unifier) attempt(work func() *Error) bool {
 // unifyArguments unifies two applications of one constructor, learning only from injective parameters.
 func (u *unifier) unifyArguments(headA, headB *types.Type, written ...*types.Type) *Error {
 	mode := u.pattern
-	if !mode.nested && !mode.tentative {
+	if !mode.nested {
 		mode.nested = true
 		defer func() { mode.nested = false }()
 		return pairwise(headA.Args, headB.Args, u.unify)
 	}
 	isDatatype := func(t *types.Type) bool { return t.Kind == types.Constr && IsContractive(u.env, t.Path) }
-	if mode.tentative || headA.Path.Kind == types.IdentPath || isDatatype(headA) || slices.ContainsFunc(written, isDatatype) {
+	if headA.Path.Kind == types.IdentPath || isDatatype(headA) || slices.ContainsFunc(written, isDatatype) {
 		return pairwise(headA.Args, headB.Args, u.unify)
 	}
 	for i, variance := range variances(u.env, headA) {
@@ -143,11 +146,7 @@ func (u *unifier) unifyArguments(headA, headB *types.Type, written ...*types.Typ
 		if variance.Has(types.Inj) {
 			err = u.unify(a, b)
 		} else {
-			mode.tentative = true
-			if !u.attempt(func() *Error { return u.unify(a, b) }) {
-				err = each([]*types.Type{a, b}, u.reify)
-			}
-			mode.tentative = false
+			err = each([]*types.Type{a, b}, u.reify)
 		}
 		if err != nil {
 			return err
@@ -161,7 +160,7 @@ func (u *unifier) assumeEqual(a, b *types.Type) *Error {
 	if err := each([]*types.Type{a, b}, u.reify); err != nil {
 		return err
 	}
-	if c := (compatibility{comparison: u.comparison}); !u.pattern.tentative && c.check(a, b) != nil {
+	if c := (compatibility{comparison: u.comparison}); c.check(a, b) != nil {
 		return clash()
 	}
 	return nil

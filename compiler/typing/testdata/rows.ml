@@ -1,0 +1,149 @@
+(* case: open and closed variants *)
+let f = function `A -> 0 | `B n -> n
+let g = function `A -> 1 | `C -> 2
+let both x = (f x, g x)
+let _ = both `A
+let _ = both `C (* ERROR "does not allow tag(s) `C" *)
+
+(* case: rows with no tag in common *)
+let f = function `A -> 0
+let g = function `B -> 0
+let both x = (f x, g x) (* ERROR "no intersection" *)
+
+(* case: conjunctive arguments only fail when the tag is used *)
+let f = function `A (_ : int) -> 0 | `B -> 0
+let g = function `A (_ : string) -> 0 | `B -> 0
+let both x = (f x, g x)
+let _ = both `B
+let _ = both (`A 1) (* ERROR "string" *)
+
+(* case: a tag has an argument or has none *)
+let _ = [ `A; `A 1 ] (* ERROR "tag `A" *)
+
+(* case: tags with one hash *)
+let _ = [ `azdwbie; `c7diagq ] (* ERROR "same hash" *)
+
+(* case: recursion needs an object or a variant *)
+let rec depth = function `Leaf -> 0 | `Node t -> depth t
+let again o = o#next o
+let bad x = x x (* ERROR "occurs inside" *)
+
+(* case: recursive abbreviations are compared by unfolding *)
+type 'a one = [ `Nil | `Cons of 'a * 'a one ]
+type 'a two = [ `Nil | `Cons of 'a * [ `Nil | `Cons of 'a * 'a two ] ]
+let same (x : int one) : int two = x
+let different (x : int one) : string two = x (* ERROR "string" *)
+
+(* case: an abbreviation may ignore its argument *)
+type 'a ignored = int
+let f (x : string ignored) : bool ignored = x
+let g (x : 'a ignored) : 'a = x
+type 'a pair = 'a * 'a
+let h (x : string pair) : bool pair = x (* ERROR "bool" *)
+
+(* case: a weak row cannot be given a polymorphic type *)
+type 'a box = { mutable contents : 'a }
+let last = { contents = None }
+module M : sig val keep : [< `A | `B ] -> unit end = struct (* ERROR "mismatch" *)
+  let keep x = match x with `A | `B -> last.contents <- Some x
+end
+
+(* case: coercions follow variance *)
+type small = [ `A ] and large = [ `A | `B ]
+let list (x : small list) = (x :> large list)
+let func (x : large -> small) = (x :> small -> large)
+let array (x : small array) = (x : small array :> large array) (* ERROR "not a subtype" *)
+
+(* case: objects have width and depth subtyping *)
+let f (o : < a : [ `A ]; b : int >) = (o :> < a : [ `A | `B ] >)
+let g (o : < a : int >) = (o : < a : int > :> < a : int; b : int >) (* ERROR "no method b" *)
+
+(* case: a private abbreviation coerces one way *)
+type id = private int
+let out (x : id list) = (x :> int list)
+let back (x : int) = (x : int :> id) (* ERROR "not a subtype" *)
+
+(* case: a private variant row stays open *)
+module F (X : sig type t = private [> `A ] end) = struct
+  let a : X.t = `A
+  let is_a (x : X.t) = match x with `A -> true | _ -> false
+  let b : X.t = `B (* ERROR "private" *)
+end
+
+(* case: a private object row may have more methods *)
+module F (X : sig type t = private < m : int; .. > end) = struct
+  let m (x : X.t) = x#m
+  let forget (x : X.t) = (x :> < m : int >)
+end
+module M = F (struct type t = < m : int; n : int > end)
+module G (X : sig type t = private < m : int; .. > end) = struct
+  let closed (x : X.t) : < m : int > = x (* ERROR "abstract row" *)
+end
+
+(* case: polymorphic methods are equal up to renaming *)
+let f (o : < m : 'a 'b. 'a -> 'b -> 'a >) : < m : 'y 'x. 'x -> 'y -> 'x > = o
+let g (o : < m : 'a 'b. 'a -> 'b -> 'a >) : < m : 'a 'b. 'a -> 'b -> 'b > = o (* ERROR "method m" *)
+
+(* case: a universal variable does not escape *)
+let f (o : < m : 'a. 'a -> 'a >) : < m : 'a. 'a -> 'b > = o (* ERROR "escape" *)
+
+(* case: a method must be as general as its annotation *)
+let o = object method m : 'a. 'a -> 'a = fun _ -> 1 end (* ERROR "less general" *)
+
+(* case: a method is not polymorphic unless that is known *)
+let known (o : < id : 'a. 'a -> 'a >) = (o#id 1, o#id "s")
+let unknown o = (o#id 1, o#id "s") (* ERROR "string" *)
+
+(* case: a quantified row is rigid *)
+type t = { f : 'r. ([> `A ] as 'r) -> int }
+let good = { f = (function `A -> 1 | _ -> 0) }
+let _ = (good.f `B, good.f `C)
+let bad = { f = (function `A -> 1 | `B -> 0 | _ -> 2) } (* ERROR "`B" *)
+
+(* case: a polymorphic method may be instantiated by a coercion *)
+let f (o : < m : 'a. 'a -> 'a >) = (o : < m : 'a. 'a -> 'a > :> < m : int -> int >)
+
+(* case: only covariant variables escape the value restriction *)
+let id x = x
+let nothing = id []
+let (_ : int list), (_ : string list) = (nothing, nothing)
+let func = id id
+let _ = (func 1, func "s") (* ERROR "string" *)
+
+(* case: an ill-founded constraint is refused *)
+type 'a t = 'a constraint 'a = 'b t (* ERROR "" *)
+
+(* case: deeply nested abbreviations are not unfolded *)
+type 'a t0 = 'a * 'a
+type 'a t1 = 'a t0 t0 t0 t0 t0 t0 t0 t0
+type 'a t2 = 'a t1 t1
+let f (x : int t2) : int t2 = x
+
+(* case: names are found through many opens *)
+module A = struct let a = 1 end module E = struct end
+open A open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E
+let (_ : int) = a
+let a = "local"
+open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E open E
+let (_ : string) = a
+open A
+let (_ : int) = a
+
+(* case: an alias cannot export a universal variable *)
+type t = < m : 'a. 'a list as 'b > * 'b (* ERROR "out of its scope" *)
+
+(* case: an abstract type's argument is not learnt from a match *)
+type (_, _) eq = Refl : ('a, 'a) eq
+module F (X : sig type 'a t end) = struct
+  type (_, _) image = Image : ('a X.t, 'a) image
+  let confuse (type t a b) (Image : (t, a) image) (Image : (t, b) image) : (a, b) eq = Refl (* ERROR "not compatible" *)
+end
+
+(* case: a match may instantiate the variables of what it matches *)
+module M : sig type 'a t end = struct type 'a t = int end
+type _ w = W : int M.t w
+let f (x : 'a M.t w) (y : 'a) : int = match x with W -> y
+
+(* case: string and bytes are not known to differ *)
+type (_, _) eq = Refl : ('a, 'a) eq
+let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "could not be refuted" *)
