@@ -8,6 +8,7 @@ import (
 	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
+	"caravan/compiler/typing/layout"
 	"caravan/runtime/abi"
 )
 
@@ -112,17 +113,17 @@ func mutability(mutable bool) ir.Flags {
 }
 
 func (l *lowerer) record(e *typed.RecordExpr, later *hole) ir.Var {
-	f, layout := l.f, e.Fields[0].Field.Layout
+	f, form := l.f, e.Fields[0].Field.Layout
 	original := ir.NoVar
 	if e.With != nil {
 		if original = l.value(e.With); len(e.Fields) > abi.MaxYoungWords && later == nil {
 			return l.updateCopy(e, original)
 		}
 	}
-	fields := f.Reserve(repr.FieldIndex(e.Fields[0].Field) + len(e.Fields))
+	fields := f.Reserve(layout.FieldIndex(e.Fields[0].Field) + len(e.Fields))
 	mutable := later != nil
 	for _, field := range slices.Backward(e.Fields) {
-		index := repr.FieldIndex(field.Field)
+		index := layout.FieldIndex(field.Field)
 		mutable = mutable || field.Field.Mutable
 		if field.Value != nil {
 			fields[index] = l.argument(field.Value, index, later)
@@ -130,12 +131,12 @@ func (l *lowerer) record(e *typed.RecordExpr, later *hole) ir.Var {
 			fields[index] = l.readField(original, field.Field, repr.Type{Env: e.Env, Type: field.KeptType}.Kind())
 		}
 	}
-	tag := uint8(layout.Tag)
-	switch layout.Kind {
+	tag := uint8(form.Tag)
+	switch form.Kind {
 	case types.UnboxedRecord:
 		return fields[0]
 	case types.ExtensionRecord:
-		fields[0] = l.Extension(layout.Extension, e.Env)
+		fields[0] = l.Extension(form.Extension, e.Env)
 	case types.FloatRecord:
 		tag = abi.DoubleArrayTag
 		for i, v := range fields {
@@ -169,14 +170,14 @@ func (l *lowerer) readField(record ir.Var, field *types.RecordField, kind ir.Kin
 	case types.FloatRecord:
 		return l.f.Box(ir.BoxedFloat, read(record, field.Index, ir.Float))
 	}
-	return read(record, repr.FieldIndex(field), kind)
+	return read(record, layout.FieldIndex(field), kind)
 }
 
 func (l *lowerer) writeField(record ir.Var, field *types.RecordField, v ir.Var, kind ir.Kind) {
 	if field.Layout.Kind == types.FloatRecord {
 		v = l.f.Unbox(ir.BoxedFloat, v)
 	}
-	l.f.SetField(record, repr.FieldIndex(field), v, kind)
+	l.f.SetField(record, layout.FieldIndex(field), v, kind)
 }
 
 func (l *lowerer) array(e *typed.ArrayExpr) ir.Var {
@@ -187,10 +188,10 @@ func (l *lowerer) array(e *typed.ArrayExpr) ir.Var {
 
 func (l *lowerer) lazy(e *typed.LazyExpr) ir.Var {
 	tag, contents := uint8(abi.ForwardTag), ir.NoVar
-	switch repr.LazyFormOf(e.Body) {
-	case repr.Itself:
+	switch layout.LazyFormOf(e.Body) {
+	case layout.Itself:
 		return l.value(e.Body)
-	case repr.Forwarded:
+	case layout.Forwarded:
 		contents = l.value(e.Body)
 	default:
 		l.f.Span = e.Span

@@ -30,16 +30,16 @@ type Config struct {
 // Unit lowers an implementation, which coercion takes to its interface. It returns nil exactly when it has reported an error.
 func Unit(config Config, structure *typed.Structure, coercion typed.Coercion) (unit *ir.Unit) {
 	l := &lowerer{
-		Config:     config,
-		unit:       emit.NewUnit(config.Unit, config.Reporter.File),
-		globalEnv:  structure.Env,
-		values:     map[*types.Ident]emit.Ref{},
-		structures: map[*types.Ident][]module{},
-		fillers:    map[*types.Ident]filler{},
-		layouts:    map[layoutRoot]*layout{},
-		objects:    map[*types.ClassScope]*objectLayout{},
-		owner:      owner{symbol: ir.Symbol(config.Unit), path: env.SourceName(types.Global(config.Unit).Path())},
-		scopeNames: []string{config.Unit},
+		Config:      config,
+		unit:        emit.NewUnit(config.Unit, config.Reporter.File),
+		globalEnv:   structure.Env,
+		values:      map[*types.Ident]emit.Ref{},
+		structures:  map[*types.Ident][]module{},
+		fillers:     map[*types.Ident]filler{},
+		fieldTables: map[moduleRoot]*fieldTable{},
+		objects:     map[*types.ClassScope]*objectLayout{},
+		owner:       owner{symbol: ir.Symbol(config.Unit), path: env.SourceName(types.Global(config.Unit).Path())},
+		scopeNames:  []string{config.Unit},
 	}
 	config.Reporter.Guard(func() {
 		exported := l.coerceModule(coercion, l.structure(structure))
@@ -67,8 +67,8 @@ type lowerer struct {
 	// structures holds the fields of the modules whose definitions show them.
 	structures map[*types.Ident][]module
 	// fillers holds the second versions of [@tail_mod_cons] functions.
-	fillers map[*types.Ident]filler
-	layouts map[layoutRoot]*layout
+	fillers     map[*types.Ident]filler
+	fieldTables map[moduleRoot]*fieldTable
 	// objects holds the class bodies that have been entered.
 	objects map[*types.ClassScope]*objectLayout
 

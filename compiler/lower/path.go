@@ -23,34 +23,34 @@ type componentName struct {
 	name  string
 }
 
-// layout gives the fields of a module that a path names.
-type layout struct {
+// fieldTable gives the fields of a module that a path names.
+type fieldTable struct {
 	fields  map[componentName]int
-	modules map[string]*layout
+	modules map[string]*fieldTable
 	// signature is the module's, if its parent's shows it. Reading that saves the environment from copying it.
 	signature *types.Signature
 }
 
-// layoutRoot is a local module, or a unit.
-type layoutRoot struct {
+// moduleRoot is a local module, or a unit.
+type moduleRoot struct {
 	local *types.Ident
 	unit  string
 }
 
-// layoutOf returns the layout of the module at a path that goes through no alias.
-func (l *lowerer) layoutOf(path *types.Path, in *env.Env) *layout {
-	var found *layout
+// fieldsOf returns the fields of the module at a path that goes through no alias.
+func (l *lowerer) fieldsOf(path *types.Path, in *env.Env) *fieldTable {
+	var found *fieldTable
 	if path.Kind == types.IdentPath {
-		root := layoutRoot{local: path.Ident}
+		root := moduleRoot{local: path.Ident}
 		if path.Ident.Kind == types.GlobalIdent {
-			root = layoutRoot{unit: path.Name}
+			root = moduleRoot{unit: path.Name}
 		}
-		if found = l.layouts[root]; found == nil {
-			found = &layout{}
-			l.layouts[root] = found
+		if found = l.fieldTables[root]; found == nil {
+			found = &fieldTable{}
+			l.fieldTables[root] = found
 		}
 	} else {
-		found = l.layoutOf(path.Parent, in).modules[path.Name]
+		found = l.fieldsOf(path.Parent, in).modules[path.Name]
 	}
 	if found != nil && found.signature == nil {
 		found.signature = signatureAt(path, in)
@@ -75,20 +75,20 @@ func signatureAt(path *types.Path, in *env.Env) (signature *types.Signature) {
 	return signature
 }
 
-func (y *layout) number() {
-	items := y.signature.Items()
-	y.fields, y.modules = make(map[componentName]int, len(items)), map[string]*layout{}
+func (t *fieldTable) number() {
+	items := t.signature.Items()
+	t.fields, t.modules = make(map[componentName]int, len(items)), map[string]*fieldTable{}
 	index := 0
 	for i := range items {
 		item := &items[i]
 		if !item.HasField() {
 			continue
 		}
-		y.fields[componentName{namespaceOf(item.Decl), item.Ident.Name}] = index
+		t.fields[componentName{namespaceOf(item.Decl), item.Ident.Name}] = index
 		index++
 		if decl, isModule := item.Decl.(*types.ModuleDecl); isModule {
 			signature, _ := decl.Type.(*types.Signature)
-			y.modules[item.Ident.Name] = &layout{signature: signature}
+			t.modules[item.Ident.Name] = &fieldTable{signature: signature}
 		}
 	}
 }
@@ -106,7 +106,7 @@ func namespaceOf(decl types.Decl) namespace {
 }
 
 func (l *lowerer) fieldIndex(path *types.Path, space namespace, in *env.Env) int {
-	index, ok := l.layoutOf(path.Parent, in).fields[componentName{space, path.Name}]
+	index, ok := l.fieldsOf(path.Parent, in).fields[componentName{space, path.Name}]
 	if !ok {
 		diag.Failf(l.position(), "%s is needed here, but is not defined", path)
 	}

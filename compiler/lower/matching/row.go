@@ -7,6 +7,7 @@ import (
 	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
+	"caravan/compiler/typing/layout"
 )
 
 // row is what remains to be done for one alternative of a clause. Rows and their lists are immutable.
@@ -134,7 +135,7 @@ func (d *draft) requireEach(patterns []typed.Pattern, at *part, first access) {
 }
 
 func fieldOf(record *part, field *types.RecordField) *part {
-	way := access{index: repr.FieldIndex(field), mutable: field.Mutable}
+	way := access{index: layout.FieldIndex(field), mutable: field.Mutable}
 	switch field.Layout.Kind {
 	case types.UnboxedRecord:
 		return record

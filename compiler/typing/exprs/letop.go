@@ -26,7 +26,7 @@ func (c *Checker) bindingOperators(e *env.Env, x *ast.LetOpExpr) typed.Expr {
 	c.checkMatch(e, &m)
 	function := &typed.FunctionExpr{
 		Node:   node(e, x.Span, functionType),
-		Params: []*typed.Param{{Span: x.Span, Pattern: m.checked[0].Pattern, Total: m.total}},
+		Params: []*typed.Param{{Span: x.Body.Loc(), Pattern: m.checked[0].Pattern, Total: m.total}},
 		Body:   m.checked[0].Body,
 	}
 	return binaryCall(node(e, x.Span, result), operator, operand, function)

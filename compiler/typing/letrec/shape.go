@@ -3,9 +3,9 @@ package letrec
 import (
 	"slices"
 
-	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
+	"caravan/compiler/typing/layout"
 )
 
 // Form is what is known of a value before its expression is evaluated.
@@ -72,7 +72,7 @@ func (s shapes) expr(e typed.Expr) Shape {
 	case *typed.RecordExpr:
 		return s.record(e)
 	case *typed.LazyExpr:
-		if repr.LazyFormOf(e.Body) == repr.Itself {
+		if layout.LazyFormOf(e.Body) == layout.Itself {
 			return s.expr(e.Body)
 		}
 		return block(1)
@@ -137,7 +137,7 @@ func (s shapes) record(e *typed.RecordExpr) Shape {
 	case types.FloatRecord:
 		return Shape{Form: FloatBlock, Size: len(e.Fields)}
 	default:
-		return block(repr.FieldIndex(first.Field) + len(e.Fields))
+		return block(layout.FieldIndex(first.Field) + len(e.Fields))
 	}
 }
 
@@ -185,6 +185,5 @@ func isRef(e *typed.ApplyExpr) bool {
 }
 
 func isFlat(e *typed.ArrayExpr) bool {
-	kind, _ := repr.Of(&e.Node).Elements()
-	return !kind.IsValue()
+	return layout.Elements(e.Env, e.Type) == layout.Float
 }

@@ -3,10 +3,10 @@ package letrec
 import (
 	"slices"
 
-	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
+	"caravan/compiler/typing/layout"
 )
 
 // uses holds the most demanding mode in which each identifier is used. Its methods add the uses of a phrase in a given
@@ -73,12 +73,12 @@ func (u uses) expr(e typed.Expr, m mode) {
 		u.record(e, m)
 	case *typed.ArrayExpr:
 		// Making an array that is flat, or might be, reads its elements.
-		if _, known := repr.Of(&e.Node).Elements(); !known || isFlat(e) {
+		if class := layout.Elements(e.Env, e.Type); class == layout.Any || class == layout.Float {
 			stored = read
 		}
 		u.exprs(e.Elems, stored)
 	case *typed.LazyExpr:
-		if repr.LazyFormOf(e.Body) == repr.Suspended {
+		if layout.LazyFormOf(e.Body) == layout.Suspended {
 			m = m.then(delayed)
 		}
 		u.expr(e.Body, m)
