@@ -67,9 +67,7 @@ func Allocated() uint64 { return state.allocated.Load() }
 
 // Size returns the bytes of the spans in use, and the most there have been.
 func Size() (current, peak uint64) {
-	state.Lock()
-	defer state.Unlock()
-	return uint64(state.pages.taken) * memory.PageBytes, uint64(state.pages.peak) * memory.PageBytes
+	return uint64(state.pages.taken.Load()) * memory.PageBytes, uint64(state.pages.peak.Load()) * memory.PageBytes
 }
 
 // Reserve reports whether a block of the given size can be allocated.

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"caravan/runtime/memory"
 )
@@ -26,7 +27,7 @@ type pageMap struct {
 	// searchFrom[n-1] is a page below which no n free pages start.
 	searchFrom  [hintedSizes]int
 	marksEnd    uintptr // marks are mapped for the heap below this
-	taken, peak int
+	taken, peak atomic.Int64
 	// The pages from touched on have never been used or prefaulted.
 	touched    int
 	prefaulter memory.Prefaulter
@@ -83,8 +84,9 @@ func (m *pageMap) take(count int) uintptr {
 		return 0
 	}
 	m.flip(page, count)
-	m.taken += count
-	m.peak = max(m.peak, m.taken)
+	if taken := m.taken.Add(int64(count)); taken > m.peak.Load() {
+		m.peak.Store(taken)
+	}
 	if Prefaulting {
 		m.prefault(page + count)
 	}
@@ -94,7 +96,7 @@ func (m *pageMap) take(count int) uintptr {
 // prefault keeps ahead of a heap that is growing past the page used.
 func (m *pageMap) prefault(used int) {
 	m.touched = max(m.touched, used)
-	ahead := min(used, maxAheadPages)
+	ahead := min(used/2, maxAheadPages)
 	if m.touched >= used+ahead || m.prefaulter.Busy() {
 		return
 	}
@@ -111,7 +113,7 @@ func (m *pageMap) prefault(used int) {
 func (m *pageMap) give(s span) {
 	page := pageOf(s.start)
 	m.flip(page, int(s.pages))
-	m.taken -= int(s.pages)
+	m.taken.Add(-int64(s.pages))
 	for size := range m.searchFrom {
 		m.searchFrom[size] = min(m.searchFrom[size], max(page-size, 0))
 	}

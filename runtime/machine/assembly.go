@@ -23,7 +23,8 @@ var (
 	goInterrupt           = (*Domain).onInterrupt
 	goLight               = (*Domain).onLight
 	goGrow                = (*Domain).onGrow
-	goFullBuffer          = (*Domain).onFullBuffer
+	goSpillRemembered     = (*Domain).spillRemembered
+	goFullLog             = (*Domain).onFullLog
 	goExchanged           = (*Domain).onExchanged
 	goTrace               = (*Domain).onTrace
 	goTracedRaise         = (*Domain).onTracedRaise

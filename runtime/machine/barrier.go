@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"caravan/runtime/abi"
 	"caravan/runtime/heap"
 	"caravan/runtime/memory"
 )
@@ -10,12 +11,12 @@ const bufferWords = 2048
 // buffer is a log that assembly appends to. It is emptied as soon as it is full, so there is always room for one more.
 type buffer struct {
 	next, end uintptr
-	words     *[bufferWords]Value
+	words     []Value // after a word of 0, so that there is always a last entry to read
 }
 
 func (b *buffer) init() {
-	b.words = new([bufferWords]Value)
-	b.next = memory.Address(b.words)
+	b.words = make([]Value, 1+bufferWords)[1:]
+	b.next = memory.Address(&b.words[0])
 	b.end = b.next + 8*bufferWords
 }
 
@@ -28,7 +29,7 @@ func (b *buffer) add(word Value) bool {
 
 // take empties the buffer. The result is valid until the next add.
 func (b *buffer) take() []Value {
-	start := memory.Address(b.words)
+	start := memory.Address(&b.words[0])
 	count := (b.next - start) / 8
 	b.next = start
 	return b.words[:count]
@@ -112,13 +113,11 @@ func (d *Domain) spillRemembered() {
 	d.addPressure(8 * bufferWords)
 }
 
-// onFullBuffer is called by the WriteBarrier routine.
-func (d *Domain) onFullBuffer() {
-	if d.remembered.next == d.remembered.end {
-		d.spillRemembered()
-	}
-	if d.overwritten.next == d.overwritten.end {
-		d.flushOverwritten()
+// onFullLog finishes the work of the WriteBarrier routine.
+func (d *Domain) onFullLog() {
+	d.flushOverwritten()
+	if d.registers[abi.R11].IsYoung() {
+		d.remember(d.registers[abi.R10].Slot(0))
 	}
 }
 

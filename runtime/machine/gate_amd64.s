@@ -212,7 +212,11 @@ describe:
 	JEQ     long
 	ANDL    $const_inlineWordsField, R11
 	LEAQ    8(SP)(R11*2), SP
-	JMP     frame
+
+	// In a recursion the next frame is the same again, and guessing so saves waiting for its descriptor.
+	CMPQ R10, (SP)
+	JEQ  -2(PC)
+	JMP  frame
 
 long:
 	SARQ    $1, R11
@@ -248,70 +252,60 @@ ROUTINE(caravan_watermark)
 	POP_WATERMARK
 	JMP  R10
 
-// Stores R11 at R10. A field that held a young block is already remembered.
+// Stores R11 at R10. A field that held a young block is already remembered. Values are rotated as in Value.IsYoung.
 ROUTINE(caravan_writeBarrier)
-	MOVQ  AX, Domain_scratch(R14)
-	MOVQ  (R10), AX
-	MOVQ  R11, (R10)
-	TESTB $1, AX
-	JNE   stored
-	CMPQ  AX, const_youngStart(R14)
-	JCC   done
-	CMPB  const_isMarking(R14), $0
-	JNE   marking
-
-stored:
-	TESTB $1, R11
-	JNE   done
-	CMPQ  R11, const_youngStart(R14)
-	JCS   done
-	MOVQ  Domain_remembered+buffer_next(R14), AX
-	MOVQ  R10, (AX)
-	ADDQ  $8, AX
-	MOVQ  AX, Domain_remembered+buffer_next(R14)
-	CMPQ  AX, Domain_remembered+buffer_end(R14)
-	JEQ   full
+	MOVQ AX, Domain_scratch(R14)
+	MOVQ (R10), AX
+	MOVQ R11, (R10)
+	RORQ $1, AX
+	CMPQ AX, Domain_youngHalved(R14)
+	JLT  wasOld
 
 done:
 	MOVQ Domain_scratch(R14), AX
 	RET
 
-full:
+wasOld:
+	CMPB const_isMarking(R14), $0
+	JNE  marking
+
+logged:
 	MOVQ Domain_scratch(R14), AX
-	PRESERVING(·goFullBuffer)
+	RORQ $1, R11
+	CMPQ R11, Domain_youngHalved(R14)
+	JLT  return
+	MOVQ Domain_remembered+buffer_next(R14), R11
+	CMPQ R10, -8(R11) // a stack or a queue that keeps emptying
+	JEQ  return
+	MOVQ R10, (R11)
+	ADDQ $8, R11
+	MOVQ R11, Domain_remembered+buffer_next(R14)
+	CMPQ R11, Domain_remembered+buffer_end(R14)
+	JEQ  full
 
-marking:
-	JMP caravan_logOverwritten(SB)
-
-// The rest of the write barrier while a cycle is marking: AX, an old or static block, was at R10 and R11 now is.
-ROUTINE(caravan_logOverwritten)
-	TESTB $1, R11
-	JNE   log
-	CMPQ  R11, const_youngStart(R14)
-	JCS   log
-	MOVQ  Domain_remembered+buffer_next(R14), R11
-	MOVQ  R10, (R11)
-	ADDQ  $8, R11
-	MOVQ  R11, Domain_remembered+buffer_next(R14)
-
-log:
-	MOVQ  Domain_overwritten+buffer_next(R14), R10
-	MOVQ  AX, (R10)
-	SHRQ  $const_majorShift, AX
-	CMPL  AX, $const_majorPrefix
-	LEAQ  8(R10), AX
-	CMOVQEQ AX, R10
-	MOVQ  R10, Domain_overwritten+buffer_next(R14)
-	MOVQ  Domain_scratch(R14), AX
-	CMPQ  R10, Domain_overwritten+buffer_end(R14)
-	JEQ   full
-	MOVQ  Domain_remembered+buffer_next(R14), R11
-	CMPQ  R11, Domain_remembered+buffer_end(R14)
-	JEQ   full
+return:
 	RET
 
 full:
-	PRESERVING(·goFullBuffer)
+	PRESERVING(·goSpillRemembered)
+
+marking:
+	MOVQ AX, Domain_scratch+8(R14)
+	SHRQ $(const_majorShift-1), AX
+	CMPL AX, $const_majorPrefix
+	JNE  logged
+	MOVQ R10, Domain_scratch+16(R14)
+	MOVQ Domain_scratch+8(R14), AX
+	ADDQ AX, AX
+	MOVQ Domain_overwritten+buffer_next(R14), R10
+	MOVQ AX, (R10)
+	LEAQ 8(R10), AX
+	MOVQ AX, Domain_overwritten+buffer_next(R14)
+	MOVQ Domain_scratch+16(R14), R10
+	CMPQ AX, Domain_overwritten+buffer_end(R14)
+	JNE  logged
+	MOVQ Domain_scratch(R14), AX
+	PRESERVING(·goFullLog)
 
 // func pause()
 TEXT ·pause(SB), NOSPLIT, $0-0

@@ -15,7 +15,9 @@ const (
 	// sharedNurseryBytes is the least when there are several domains, since every collection stops them all.
 	sharedNurseryBytes = 4 << 20
 	maxSurvivorBytes   = 8 << 20
-	maxNurseryBytes    = 16 << 20
+	// The most is half the live heap, within these two.
+	largeNurseryBytes = 8 << 20
+	maxNurseryBytes   = 32 << 20
 )
 
 // nursery is a domain's allocation area. Blocks fill it from top down to low.
@@ -33,7 +35,7 @@ type nursery struct {
 type allocationCounts struct{ minor, promoted, direct int }
 
 func (d *Domain) initNursery() bool {
-	d.YoungStart = memory.YoungBase
+	d.YoungStart, d.youngHalved = memory.YoungBase, memory.YoungBase/2
 	d.origin = memory.YoungBase + uintptr(d.index+1)*nurseryStride - memory.HugePageBytes
 	d.mapped, d.ready, d.low, d.top = d.origin, d.origin, d.origin, d.origin+firstNurseryBytes
 	d.alloc = d.top
@@ -108,10 +110,10 @@ func (s *nurserySizer) next(allocated, promoted int) uintptr {
 	if totals.minorCollections < warmUpCollections {
 		return firstNurseryBytes
 	}
-	least, most := uintptr(minNurseryBytes), uintptr(maxNurseryBytes)
+	least, most := uintptr(minNurseryBytes), uintptr(min(max(major.live/2, largeNurseryBytes), maxNurseryBytes))
 	if parallel {
 		least = sharedNurseryBytes
-		most = max(2*maxNurseryBytes/uintptr(domainCount)&^7, 2*minNurseryBytes)
+		most = max(2*most/uintptr(domainCount)&^7, 2*minNurseryBytes)
 	}
 	s.allocated += allocated
 	s.promoted += promoted
