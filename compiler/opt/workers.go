@@ -15,11 +15,14 @@ type splitter struct {
 	// called has the functions that this unit or another may call directly.
 	called  map[ir.Symbol]bool
 	visited map[*simplify.Function]bool
-	done    []*simplify.Function
+	// expanded has those whose primitives have had their fast paths put in.
+	expanded map[*simplify.Function]bool
+	done     []*simplify.Function
 }
 
 func (o *optimiser) splitFunctions(functions []*simplify.Function, exported map[ir.Symbol]bool) {
-	s := &splitter{optimiser: o, called: map[ir.Symbol]bool{}, visited: map[*simplify.Function]bool{}}
+	s := &splitter{optimiser: o, called: map[ir.Symbol]bool{}, visited: map[*simplify.Function]bool{},
+		expanded: map[*simplify.Function]bool{}}
 	for _, fn := range functions {
 		s.called[fn.Name] = s.called[fn.Name] || exported[fn.Name] && (fn.Size > o.Threshold || fn.Inline == ir.Never)
 		for _, in := range fn.Body.Instrs() {
@@ -183,13 +186,17 @@ func (s *splitter) closureParams(fn *simplify.Function) []*passes.Layout {
 	return layouts
 }
 
-// inlineWrappers simplifies fn again if it calls a function that has a wrapper, and reports whether it did.
+func (s *splitter) hasWrapper(name ir.Symbol) bool {
+	fn := s.Function(name)
+	return fn != nil && fn.Wrapper != nil
+}
+
+// inlineWrappers simplifies fn again if it calls a function that has a wrapper or a primitive that has a fast path,
+// and reports whether it did.
 func (s *splitter) inlineWrappers(fn *simplify.Function) bool {
 	for _, in := range fn.Body.Instrs() {
-		if in.Op != ir.OpCall {
-			continue
-		}
-		if callee := s.Function(in.Sym); callee != nil && callee.Wrapper != nil {
+		if in.Op == ir.OpCall && s.hasWrapper(in.Sym) || !s.expanded[fn] && s.HasFastPath(in) {
+			s.expanded[fn] = true
 			s.improve(fn)
 			return true
 		}

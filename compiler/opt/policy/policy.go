@@ -49,6 +49,8 @@ const (
 	UnboxCalls
 	UnpackCalls
 	LiftCaptures
+	FastPaths
+	OnlyUse
 	Bounds
 	Hoist
 	Barriers
@@ -91,6 +93,8 @@ var table = [count]struct {
 	UnboxCalls:         {"unbox-calls", O2},
 	UnpackCalls:        {"unpack-calls", O2},
 	LiftCaptures:       {"lift-captures", O2},
+	FastPaths:          {"fast-paths", O2},
+	OnlyUse:            {"only-use", O2},
 	Bounds:             {"bounds", O2},
 	Hoist:              {"hoist", O2},
 	Barriers:           {"barriers", O2},

@@ -186,7 +186,7 @@ func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
 		switch kind := s.kindOf(site.instr.Args[i]); {
 		case isCode && from < maxGeneration && !isOwnClosure && (use&summary.Called != 0):
 			fact, generation = u.generalised(fact), max(generation, from+1)
-		case use&summary.Compared != 0 && u.Does(policy.Comparisons) && (kind == ir.Int || kind == ir.BoxedFloat):
+		case use&summary.Compared != 0 && u.Does(policy.Comparisons) && (kind == ir.Int || kind == ir.BoxedFloat || kind == ir.String):
 			fact = summary.Fact{VarInfo: ir.VarInfo{Kind: kind}}
 		default:
 			continue

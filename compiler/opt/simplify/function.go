@@ -32,7 +32,8 @@ type Function struct {
 	instance *instance
 	usage    *usage
 	// single says that its closure is used in one place only, so that inlining it there copies nothing.
-	single bool
+	single   bool
+	isGlobal bool
 	// work is what inlining into it may still cost.
 	work    int
 	inlined map[*Function]inlining

@@ -30,7 +30,7 @@ func (s *simplifier) consider(site *callSite, fn *Function) (*frame, Decision) {
 	u, flags := s.unit, site.instr.Flags
 	fr := &frame{fn: fn}
 	forbidden := fn.Inline == ir.Never || flags&ir.FlagNeverInlined != 0
-	onlyUse := fn.single && !forbidden && u.Does(policy.Inline) && s.traits&rarelyRun == 0
+	onlyUse := fn.single && !forbidden && u.Does(policy.Inline) && s.traits&rarelyRun == 0 && !(fn.isGlobal && s.runsOnce())
 	// A call that turns up again in a later round is a recursion through closures, which only the function's own body
 	// can turn into a loop.
 	history := s.owner.inlined[fn]

@@ -36,7 +36,7 @@ func (s *simplifier) instr(source *ir.Instr, isTail bool) {
 		s.store(in)
 		return
 	case ir.OpSetGlobal:
-		s.setGlobal(in)
+		s.setGlobal(in, source)
 		return
 	case ir.OpStore, ir.OpPoll, ir.OpTrace:
 		s.emit(in)
@@ -243,13 +243,18 @@ func (s *simplifier) getGlobal(in ir.Instr, kind ir.Kind) ir.Var {
 	return s.learn(s.emit(in, kind), global.Fact)
 }
 
-func (s *simplifier) setGlobal(in ir.Instr) {
+func (s *simplifier) setGlobal(in ir.Instr, source *ir.Instr) {
 	global := s.unit.Lookup(in.Sym).Global
 	// Lowering may store it in each arm of a match.
 	if global.stores == 1 {
 		global.Fact = s.fact(in.Args[0])
 	} else {
 		global.Fact = summary.Fact{}
+	}
+	// Only a function's own name counts: another global may be an alias of one that is used widely.
+	if fn := s.functionOf(in.Args[0]); fn != nil && global.loads == 1 && fn.state == pending && len(fn.Group) == 1 &&
+		s.frame.isLowered && s.frame.parent == nil && fn.Name == fn.source.Name && s.unit.Does(policy.OnlyUse) {
+		fn.single, fn.isGlobal = s.frame.vars[source.Args[0]]&isClosure != 0, true
 	}
 	if global.Form == ir.Variable {
 		s.emit(in)

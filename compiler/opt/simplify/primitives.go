@@ -22,6 +22,9 @@ func (s *simplifier) kindOf(v ir.Var) ir.Kind { return fold.KindOf(s, s.Describe
 // external copies a call of a primitive, using what is now known of its arguments.
 func (s *simplifier) external(site *callSite) []ir.Var {
 	in := &site.instr
+	if s.unit.Settled && s.unit.HasFastPath(in) && s.traits&rarelyRun == 0 && !s.runsOnce() {
+		return s.Operands(s.stringFastPath(site))
+	}
 	if s.unit.Does(policy.Comparisons) && in.Flags&ir.FlagUnspecialised == 0 {
 		var result ir.Var
 		if cond, ok := comparisons[in.Sym]; ok && len(in.Args) == 2 {
@@ -38,45 +41,45 @@ func (s *simplifier) external(site *callSite) []ir.Var {
 
 func (s *simplifier) polymorphicCompare(site *callSite, cond ir.Cond) ir.Var {
 	x, y := site.instr.Args[0], site.instr.Args[1]
+	if cond == ordering && (s.isPlain(x) || s.isPlain(y)) && s.frame.isZeroTest(site) {
+		// Only NaN makes `compare x y = 0` differ from `x = y`.
+		cond = ir.Ne
+	}
 	known, other := s.kindOf(x), y
 	if known == ir.Value {
 		known, other = s.kindOf(y), x
 	}
 	switch {
 	case known == ir.Value:
-		return ir.NoVar
+		return s.equalToConstant(site, cond)
 	case s.kindOf(other) == known, known == ir.Int && cond <= ir.Ne:
 		return s.compareAs(known, cond, x, y)
-	case known == ir.Int && cond == ordering && site.use&^(used|inspected) == 0 && s.frame.isZeroTest(site):
-		return s.op(ir.OpCompare, int64(ir.Ne), ir.Int, x, y)
-	case known != ir.Int && known != ir.BoxedFloat || s.kindOf(other) != ir.Value:
+	case known != ir.Int && known != ir.BoxedFloat && known != ir.String || s.kindOf(other) != ir.Value:
 		return ir.NoVar
 	}
 	// Behind Obj.repr the other operand could be anything, so its kind is tested and not assumed.
-	var generic, done label
-	if s.require(s.op(ir.OpIsInt, 0, ir.Int, other), known == ir.Int, &generic); known == ir.BoxedFloat && s.Block != nil {
-		tag := s.op(ir.OpBlockTag, 0, ir.Int, other)
-		s.require(s.op(ir.OpCompare, int64(ir.Eq), ir.Int, tag, s.Int(abi.DoubleTag)), true, &generic)
+	var generic label
+	if s.require(s.op(ir.OpIsInt, 0, ir.Int, other), known == ir.Int, &generic); known != ir.Int && s.Block != nil {
+		want := int64(abi.DoubleTag)
+		if known == ir.String {
+			want = abi.StringTag
+		}
+		tag := s.compute(ir.Instr{Op: ir.OpBlockTag, Flags: ir.FlagMutable, Args: s.Operands(other)}, ir.Int)
+		s.require(s.op(ir.OpCompare, int64(ir.Eq), ir.Int, tag, s.Int(want)), true, &generic)
 	}
+	o := &outcome{simplifier: s}
 	if s.Block != nil {
-		s.leave(&done, s.Operands(s.compareAs(known, cond, x, y)))
+		o.give(s.compareAs(known, cond, x, y))
 	}
-	if s.arrive(&generic, nil, false); s.Block != nil {
-		s.Block.Cold = len(s.Block.Instrs) == 0 && s.Block.ID != 0
-		site.instr.Flags |= ir.FlagUnspecialised
-		s.leave(&done, s.emitCall(site, nil))
-	}
-	return s.arrive(&done, func(int) ir.Kind { return ir.Int }, false)[0]
+	s.arriveRarely(&generic)
+	return o.orCall(site)
 }
+
+func (s *simplifier) isPlain(v ir.Var) bool { return s.kindOf(v) == ir.Int || s.kindOf(v) == ir.String }
 
 // isZeroTest reports whether the only use of a call's result is to test it for equality with zero.
 func (fr *frame) isZeroTest(site *callSite) bool {
-	for _, in := range fr.body.Instrs() {
-		if in.Op == ir.OpCompare && in.Args[0] == site.instr.Dst {
-			return ir.Cond(in.Imm) <= ir.Ne && fr.body.Vars[in.Args[1]] == ir.IntConst(0)
-		}
-	}
-	return false
+	return fr.vars[site.instr.Dst]&(testedForZero|usedAgain) == testedForZero
 }
 
 // require goes on where a test has the wanted outcome, and sends the rest to otherwise.
@@ -103,9 +106,9 @@ func (s *simplifier) compareAs(kind ir.Kind, cond ir.Cond, x, y ir.Var) ir.Var {
 	compare := ir.OpCompare
 	switch {
 	case kind == ir.String:
-		name := ir.Symbol("caml_string_compare")
+		name := ir.Symbol(stringCompare)
 		if cond <= ir.Ne {
-			name, cond = "caml_string_equal", cond.Negated()
+			name, cond = stringEqual, cond.Negated()
 		}
 		result := s.emit(ir.Instr{Op: ir.OpExternal, Sym: name, Flags: ir.FlagPure, Args: s.Operands(x, y)}, ir.Int)
 		if cond == ordering {

@@ -70,6 +70,13 @@ func (s *simplifier) width(v ir.Var) int64 {
 		}
 	case ir.OpLoad:
 		return [...]int64{ir.Uint8: 9, ir.Int8: 8, ir.Uint16: 17, ir.Int16: 16, ir.Int32: 32, ir.Int64: 64, ir.Float64: 64}[def.Imm]
+	case ir.OpWordShr:
+		if mask, count := s.definition(def.Args[0]), s.Vars[def.Args[1]]; count.Form == ir.Number && count.Bits&63 != 0 {
+			if mask != nil && mask.Op == ir.OpWordAnd && s.width(def.Args[0]) < 64 {
+				return max(s.width(def.Args[0])-count.Bits&63, 1)
+			}
+			return 65 - count.Bits&63
+		}
 	case ir.OpWordAnd:
 		if mask := s.Vars[def.Args[1]]; mask.Form == ir.Number && mask.Bits >= 0 {
 			return int64(bits.Len64(uint64(mask.Bits))) + 1

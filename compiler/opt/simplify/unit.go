@@ -54,7 +54,7 @@ type Definition struct {
 // Global is what is known of a global.
 type Global struct {
 	summary.Fact
-	stores int
+	stores, loads int
 }
 
 // baseBudget lets even a tiny unit apply a few of the standard library's functors.
@@ -80,6 +80,8 @@ func NewUnit(lowered *ir.Unit, p *policy.Policy, imports func(ir.Symbol) *summar
 		for _, in := range f.Instrs() {
 			if in.Op == ir.OpSetGlobal {
 				u.symbols[in.Sym].Global.stores++
+			} else if def := u.symbols[in.Sym]; in.Op == ir.OpGetGlobal && def != nil {
+				def.Global.loads++
 			}
 		}
 	}

@@ -14,8 +14,10 @@ const (
 	usedAgain
 	inspected // taken apart or tested
 	applied
-	stored   // put in a global
-	returned // given as the function's result
+	stored        // put in a global
+	testedForZero // compared for equality with 0
+	isClosure     // made here by OpClosure
+	returned      // given as the function's result
 )
 
 type blockTraits uint8
@@ -52,7 +54,7 @@ func findUsage(f *ir.Func) *usage {
 		for i, v := range b.Args {
 			switch b.Exit {
 			case ir.Jump:
-				note(v, u.vars[b.Succs[0].Params[i]]&^usedAgain)
+				note(v, u.vars[b.Succs[0].Params[i]]&^(usedAgain|testedForZero))
 			case ir.Return:
 				note(v, returned)
 			default:
@@ -61,8 +63,11 @@ func findUsage(f *ir.Func) *usage {
 		}
 		for i := range b.Instrs {
 			in := &b.Instrs[i]
+			if in.Op == ir.OpClosure {
+				u.vars[in.Dst] |= isClosure
+			}
 			for position, v := range in.Args {
-				note(v, operandUse(in, position))
+				note(v, operandUse(f, in, position))
 				u.usesSelf = u.usesSelf || v == f.Env && in.Op != ir.OpCapture
 			}
 		}
@@ -92,13 +97,18 @@ func findUsage(f *ir.Func) *usage {
 	return u
 }
 
-func operandUse(in *ir.Instr, position int) use {
+func operandUse(f *ir.Func, in *ir.Instr, position int) use {
 	switch in.Op {
 	case ir.OpApply:
 		if position == len(in.Args)-1 {
 			return applied
 		}
-	case ir.OpField, ir.OpUnbox, ir.OpIsInt, ir.OpBlockTag, ir.OpCapture, ir.OpCompare:
+	case ir.OpCompare:
+		if ir.Cond(in.Imm) <= ir.Ne && f.Vars[in.Args[1]] == ir.IntConst(0) {
+			return inspected | testedForZero
+		}
+		return inspected
+	case ir.OpField, ir.OpUnbox, ir.OpIsInt, ir.OpBlockTag, ir.OpCapture:
 		return inspected
 	case ir.OpSetGlobal:
 		return stored
