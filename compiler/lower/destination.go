@@ -128,4 +128,10 @@ func (l *lowerer) reach(label *emit.Label) bool {
 	return l.f.Live()
 }
 
+// enter continues at a label even if nothing jumps there, since dead code too decides which units are linked.
+func (l *lowerer) enter(label *emit.Label) {
+	l.f.Place(label)
+	l.f.Revive()
+}
+
 func kindOf(e typed.Expr) ir.Kind { return repr.Of(e.Base()).Kind() }

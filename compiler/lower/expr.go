@@ -159,14 +159,11 @@ func (l *lowerer) constant(c typed.Constant) ir.Var {
 func (l *lowerer) conditional(e *typed.IfExpr, d destination) {
 	var yes, no emit.Label
 	l.branch(e.Cond, &yes, &no)
-	if l.reach(&yes) {
-		l.into(e.Then, d)
-	}
-	switch {
-	case !l.reach(&no):
-	case e.Else == nil:
+	l.enter(&yes)
+	l.into(e.Then, d)
+	if l.enter(&no); e.Else == nil {
 		l.deliver(l.f.Int(0), d)
-	default:
+	} else {
 		l.into(e.Else, d)
 	}
 }
@@ -190,9 +187,8 @@ func (l *lowerer) logical(c call, d destination) bool {
 	if l.reach(&decided) {
 		l.deliver(l.f.Bool(name == "%sequor"), d)
 	}
-	if l.reach(&undecided) {
-		l.into(c.args[1].Value, d)
-	}
+	l.enter(&undecided)
+	l.into(c.args[1].Value, d)
 	return true
 }
 
@@ -203,12 +199,11 @@ func (l *lowerer) while(e *typed.WhileExpr) {
 	f.Jump(header)
 	f.Block = header
 	l.branch(e.Cond, &body, &exit)
-	if l.reach(&body) {
-		l.effect(e.Body)
-		f.Span = e.Span
-		f.Poll()
-		f.Jump(header)
-	}
+	l.enter(&body)
+	l.effect(e.Body)
+	f.Span = e.Span
+	f.Poll()
+	f.Jump(header)
 	f.Place(&exit)
 }
 
