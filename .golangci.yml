@@ -9,8 +9,4 @@ linters:
         linters: [unused]
 issues:
   max-issues-per-linter: 0
-  max-same-    rules:
-      # Much of this package is used only from its assembly, which the linter cannot read.
-      - path: runtime/machine/
-        linters: [unused]
-issues: 0
+  max-same-issues: 0
