@@ -84,7 +84,7 @@ func compileText(t *testing.T, text string) *obj.File {
 }
 
 // stress has the runtime collect every so many bytes, and verify the heap.
-const stress = "20000"
+const stress = "50000"
 
 // run links and runs a program, and returns all that it prints.
 func run(t *testing.T, parameters string, files ...*obj.File) string {

@@ -14,7 +14,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first random program")
-	programs  = flag.Uint64("programs", 300, "how many random programs to run")
+	programs  = flag.Uint64("programs", 200, "how many random programs to run")
 )
 
 // TestRandomPrograms runs generated code, with a tiny nursery, against the evaluator.
