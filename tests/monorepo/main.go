@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -71,7 +70,7 @@ func run(o options) (err error) {
 	}
 	defer func() { err = errors.Join(err, b.bazel.Close()) }()
 
-	fmt.Printf("| %d modules | Caravan | dune | ratio | Caravan's actions |\n| --- | ---: | ---: | ---: | --- |\n", o.modules)
+	fmt.Printf("| %d modules | Caravan, wall (CPU) | dune | ratio | Caravan's actions |\n| --- | ---: | ---: | ---: | --- |\n", o.modules)
 	if err := b.cleanBuild(); err != nil || o.cleanOnly {
 		return err
 	}
@@ -113,57 +112,39 @@ func output(dir, program string, args ...string) (string, error) {
 
 // measure times build and then dune, checks that their programs agree, and prints a row.
 func (b *benchmark) measure(step string, build func() (note string, err error)) error {
-	start := time.Now()
+	start := b.now()
 	note, err := build()
-	ours := time.Since(start).Seconds()
+	ours := b.now().since(start)
 	if err != nil {
 		return err
 	}
 	got, err := output(b.bazel.Dir, "bazel-bin/app/main")
 	if err != nil || b.dune == "" {
-		fmt.Printf("| %s | %.1f s | | | %s |\n", step, ours, note)
+		fmt.Printf("| %s | %v | | | %s |\n", step, ours, note)
 		return err
 	}
-	start = time.Now()
+	start = b.now()
 	if _, err := output(b.duneDir, b.dune, "build", "--root=.", "--profile=release", "app/main.exe"); err != nil {
 		return err
 	}
-	theirs := time.Since(start).Seconds()
+	theirs := b.now().since(start)
 	if want, err := output(b.duneDir, "_build/default/app/main.exe"); err != nil || got != want {
 		return errors.Join(err, fmt.Errorf("%s: Caravan's program printed %s and dune's %s", step, got, want))
 	}
-	fmt.Printf("| %s | %.1f s | %.1f s | %.1f | %s |\n", step, ours, theirs, theirs/ours, note)
+	fmt.Printf("| %s | %v | %v | %.1f (%.1f) | %s |\n", step, ours, theirs, theirs.wall/ours.wall, theirs.cpu/ours.cpu, note)
 	return nil
 }
 
 // cleanBuild includes the start of Bazel's server.
 func (b *benchmark) cleanBuild() error {
 	return b.measure("clean build", func() (string, error) {
-		if _, err := b.bazel.Run("build", program); err != nil {
-			return "", err
+		_, err := b.bazel.Run("build", program)
+		var sizes []string
+		for _, pid := range b.bazelProcesses() {
+			sizes = append(sizes, fmt.Sprint(peakMegabytes(pid)))
 		}
-		server, err := os.ReadFile(filepath.Join(b.bazel.OutputBase, "server", "server.pid.txt"))
-		own, workers := peakMegabytes(string(server))
-		return fmt.Sprintf("peak memory: Bazel %d MB, worker %d MB", own, workers), err
+		return "peak memory of Bazel and the worker: " + strings.Join(sizes, " + ") + " MB", err
 	})
-}
-
-// peakMegabytes returns the largest resident size that a process has had, and the sum of its living children's.
-func peakMegabytes(pid string) (own, children int) {
-	status, _ := os.ReadFile("/proc/" + pid + "/status")
-	if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
-		kilobytes, _ := strconv.Atoi(strings.Fields(rest)[0])
-		own = kilobytes >> 10
-	}
-	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
-	for _, list := range lists {
-		pids, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(pids)) {
-			size, below := peakMegabytes(child)
-			children += size + below
-		}
-	}
-	return own, children
 }
 
 func (b *benchmark) edit(step, old, replacement string) error {
