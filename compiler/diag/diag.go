@@ -88,3 +88,11 @@ func Catch(work func()) (failure *Diagnostic) {
 	work()
 	return nil
 }
+
+// Count writes a number of things for a message.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

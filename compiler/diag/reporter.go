@@ -143,9 +143,9 @@ func (r *Reporter) Apply(attr *ast.Attribute) {
 	}
 	state := r.State
 	if !isString {
-		r.Warnf(AttributePayload, attr.Span, "illegal payload for attribute '%s'.\nA single string literal is expected", attr.Name.Text)
+		r.Warnf(AttributePayload, attr.Span, "the attribute %q is ignored because of its payload.\nIt takes one string.", attr.Name.Text)
 	} else if err := apply(&state, spec); err != nil {
-		r.Warnf(AttributePayload, attr.Span, "illegal payload for attribute '%s'.\n%v", attr.Name.Text, err)
+		r.Warnf(AttributePayload, attr.Span, "the attribute %q is ignored because of its payload.\n%v", attr.Name.Text, err)
 	} else {
 		r.State = state
 	}

@@ -105,7 +105,7 @@ func (s *State) parseWarnings(spec string, aboutFatal bool) error {
 			group, after, ok = cutRange(rest)
 		}
 		if !ok {
-			return fmt.Errorf("ill-formed list of warnings %q", spec)
+			return fmt.Errorf("%q is not a list of warnings, such as +a-4-40..42", spec)
 		}
 		for _, w := range group {
 			s.modify(modifier, w, aboutFatal)
@@ -174,7 +174,7 @@ func (s *State) ParseAlerts(spec string) error {
 		rest = strings.TrimLeft(named, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_'")
 		name := named[:len(named)-len(rest)]
 		if name == "" || !slices.Contains([]string{"+", "-", "++", "--", "@"}, modifier) {
-			return fmt.Errorf("ill-formed list of alert settings %q", spec)
+			return fmt.Errorf("%q is not a list of alerts, such as -all+deprecated", spec)
 		}
 		s.setAlert(name, len(modifier) == 2, modifier[0] != '-')
 		if modifier == "@" {

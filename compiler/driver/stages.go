@@ -65,7 +65,7 @@ func (t *task) checkImplementation() *typing.Implementation {
 	}
 	if m.intf == nil {
 		t.reporter.State = t.Warnings
-		t.reporter.Warnf(diag.MissingMli, source.Span{}, "Cannot find interface file.")
+		t.reporter.Warnf(diag.MissingMli, source.Span{}, "this module has no .mli file.")
 		t.declare(&checked.Interface)
 	}
 	return checked

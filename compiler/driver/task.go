@@ -114,7 +114,7 @@ func (t *task) scan() {
 			return
 		}
 		if !library.IsModuleName(t.module.name) {
-			t.reporter.Warnf(diag.BadModuleName, source.Span{}, "bad source file name: %q is not a valid module name.", t.module.name)
+			t.reporter.Warnf(diag.BadModuleName, source.Span{}, "this file's name makes the module %q, which no code can name.", t.module.name)
 		}
 		if t.Incremental != nil {
 			t.sourceDigest = artifact.Sum(content)

@@ -137,9 +137,9 @@ func (l *lowerer) arguments(args []typed.Argument) []ir.Var {
 func (l *lowerer) checkTailcall(c call, isTail bool) {
 	switch expected := c.attributes.Tailcall; {
 	case expected == typed.Always && !isTail:
-		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "expected tailcall")
+		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall], but is not in tail position.")
 	case expected == typed.Never && isTail:
-		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "expected non-tailcall")
+		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall false], but is a tail call.")
 	}
 }
 

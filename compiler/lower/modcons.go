@@ -22,7 +22,7 @@ const fillerParams = 2
 
 func (l *lowerer) defineFiller(def *definition, kinds []ir.Kind) {
 	if l.findCall(def.innermost.Body) == noCall && (def.innermost.Cases == nil || l.findCallIn(def.innermost.Cases.Cases) == noCall) {
-		l.Reporter.Warnf(diag.UnusedTmcAttribute, def.Span, "This function is marked @tail_mod_cons\nbut is never applied in TMC position.")
+		l.Reporter.Warnf(diag.UnusedTmcAttribute, def.Span, "[@tail_mod_cons] does nothing here: no recursive call is an argument of a constructor in tail position.")
 	}
 	l.define(def.filler, slices.Concat([]ir.Kind{ir.Value, ir.Int}, kinds), ir.Int, func(args []ir.Var) {
 		d := destination{form: toHole, modCons: true, block: args[0], index: args[1]}
@@ -100,8 +100,8 @@ func (l *lowerer) chooseHole(e typed.Expr) typed.Expr {
 		}
 	}
 	if chosen != nil && tied {
-		diag.Fail(diag.Errorf(e.Base().Span, "[@tail_mod_cons]: this constructor application may be transformed in several ways").
-			WithHint("mark the call that should be the tail call with [@tailcall], or the others with [@tailcall false]"))
+		diag.Fail(diag.Errorf(e.Base().Span, "Under [@tail_mod_cons], more than one argument of this constructor could become the tail call").
+			WithHint("Mark the one that should with [@tailcall], or the others with [@tailcall false]."))
 	}
 	return chosen
 }

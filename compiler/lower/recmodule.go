@@ -94,10 +94,10 @@ func failOnCycle(cycle []*recursiveModule) {
 		names = append(names, m.Ident.Name)
 	}
 	failure := diag.Errorf(cycle[0].Module.Base().Span,
-		"Cannot safely evaluate the definition of the following cycle\nof recursively-defined modules: %s -> %s.\n"+
-			"There are no safe modules in this cycle.", strings.Join(names, " -> "), names[0])
+		"These recursive modules need each other to be initialised first: %s -> %s.\n"+
+			"One of them must export only functions, lazy values and classes, which can be filled in later.", strings.Join(names, " -> "), names[0])
 	for _, m := range cycle {
-		failure.WithNote(m.Span, "Module %s is not safe, because %s is not a function, a lazy value or a class.", m.Ident.Name, m.obstacle)
+		failure.WithNote(m.Span, "%s cannot wait, because of %s", m.Ident.Name, m.obstacle)
 	}
 	diag.Fail(failure)
 }

@@ -41,7 +41,7 @@ func (o *optimiser) warnings(unit *ir.Unit) (warnings []Warning) {
 		switch d := note.Decision; {
 		case d.Site.Caller != nil || d.Reason.Inlines():
 		case d.Flags&(ir.FlagInlined|ir.FlagUnrolled) != 0:
-			warn(attributeNotObeyed, d.Site, fmt.Sprintf("Cannot inline: %s.", d.Reason))
+			warn(attributeNotObeyed, d.Site, fmt.Sprintf("this call is marked [@inlined], but is not inlined: %s.", d.Reason))
 		case d.Flags&ir.FlagSpecialised != 0 && !d.Specialised:
 			warn(attributeNotObeyed, d.Site, "Cannot specialise: the function's body, or every function given to it, is not known here.")
 		}

@@ -148,7 +148,7 @@ func (p *parser) scopedType() ([]ast.Name, ast.Type) {
 	reserved := nameSet(names)
 	for i, tok := range p.lexed.tokens[first:p.index] {
 		if variable := p.lexed.tokens[first+i+1]; tok.kind == tokQuote && reserved[p.text(variable)] {
-			diag.Failf(tok.span.To(variable.span), "In this scoped type, variable '%s is reserved for the local type %[1]s.", p.text(variable))
+			diag.Failf(tok.span.To(variable.span), "The variable '%s cannot be used in an annotation that binds the type %[1]s.", p.text(variable))
 		}
 	}
 	return names, typ

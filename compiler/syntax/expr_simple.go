@@ -100,7 +100,7 @@ func (p *parser) builtinIndex(start source.Pos, target ast.Expr, assignable bool
 	if assignable && p.accept(tokLeftArrow) {
 		operands, function = append(operands, p.expr()), "set"
 		if opener.kind == tokLBracket {
-			diag.Fail(diag.Errorf(p.spanFrom(start), "Syntax error: strings are immutable, there is no assignment syntax for them.").
+			diag.Fail(diag.Errorf(p.spanFrom(start), "Syntax error: a string cannot be changed, so s.[i] cannot be assigned").
 				WithHint("Use Bytes.set on a value of type bytes."))
 		}
 	}

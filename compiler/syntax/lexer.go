@@ -176,7 +176,7 @@ func (l *lexer) scanToken() {
 	case '.':
 		switch {
 		case next == '~':
-			diag.Failf(spanOf(l.pos, l.pos+2), "The character sequence .~ is reserved for use in MetaOCaml")
+			diag.Failf(spanOf(l.pos, l.pos+2), "Syntax error: .~ is not an operator; OCaml leaves it to MetaOCaml")
 		case dotOpBytes[next]:
 			l.emit(tokDotOp, l.skip(l.pos+1, symbolBytes))
 		case next == '.':
@@ -212,7 +212,7 @@ func (l *lexer) scanToken() {
 			return
 		}
 		if next == ')' {
-			l.reporter.Warnf(diag.CommentNotEnd, spanOf(l.pos, l.pos+2), "this is not the end of a comment.")
+			l.reporter.Warnf(diag.CommentNotEnd, spanOf(l.pos, l.pos+2), "no comment is open, so this *) closes none.")
 		}
 		l.emitOperator(tokMulOp, symbolBytes)
 	case '/', '%':
@@ -228,7 +228,7 @@ func (l *lexer) scanToken() {
 
 func (l *lexer) failIllegalCharacter(pos int) {
 	quoted := strconv.QuoteToASCII(l.src[pos : pos+1])
-	diag.Failf(spanOf(pos, pos+1), "Illegal character (%s)", quoted[1:len(quoted)-1])
+	diag.Failf(spanOf(pos, pos+1), "The character %s can only appear in a string or a comment", quoted[1:len(quoted)-1])
 }
 
 // skipLineDirective consumes `# 12 "file"` at the start of a line.
@@ -249,7 +249,7 @@ func (l *lexer) skipLineDirective() bool {
 	}
 	line, err := strconv.Atoi(l.src[numberStart:numberEnd])
 	if err != nil || line > source.MaxSize {
-		diag.Failf(spanOf(numberStart, numberEnd), "Invalid line directive: the line number is out of range")
+		diag.Failf(spanOf(numberStart, numberEnd), "The number in this line directive is too large")
 	}
 	l.pos = quote + 1 + len(rest)
 	l.reporter.File.AddLineDirective(source.Pos(l.pos+1), filename, line)
@@ -261,7 +261,7 @@ var commentSignificantBytes = bytesOf(`(*"{'`)
 func (l *lexer) skipComment() {
 	if l.byteAt(l.pos+2) == ')' {
 		l.reporter.Warnf(diag.CommentStart, spanOf(l.pos, l.pos+3),
-			"this `(*' is the start of a comment.\nHint: Did you forget spaces when writing the infix operator `( * )'?")
+			"(*) opens a comment. The multiplication operator is written ( * ), with spaces.")
 	}
 	openers := append(make([]int, 0, 8), l.pos)
 	for pos := l.pos + 2; pos < len(l.src); {
@@ -284,14 +284,14 @@ func (l *lexer) skipComment() {
 		default:
 			end, closed := l.skipLiteralInComment(pos)
 			if !closed {
-				diag.Fail(diag.Errorf(spanOf(l.start, l.start+2), "This comment contains an unterminated string literal").
-					WithNote(spanOf(pos, pos+1), "String literal begins here"))
+				diag.Fail(diag.Errorf(spanOf(l.start, l.start+2), "This comment never ends, because a string inside it does not").
+					WithNote(spanOf(pos, pos+1), "Quotes must be paired even in a comment, and this one is not"))
 			}
 			pos = end
 		}
 	}
 	innermost := openers[len(openers)-1]
-	diag.Failf(spanOf(innermost, innermost+2), "Comment not terminated")
+	diag.Failf(spanOf(innermost, innermost+2), "This comment is never closed by *)")
 }
 
 // skipLiteralInComment skips the string or character at pos, or else one byte.

@@ -50,7 +50,7 @@ func (l *lexer) scanNumber() {
 		end++
 	}
 	if junkEnd := l.skip(end, identBytes); junkEnd > end {
-		diag.Failf(spanOf(l.pos, junkEnd), "Invalid literal %s", l.src[l.pos:junkEnd])
+		diag.Failf(spanOf(l.pos, junkEnd), "%s is not a well-formed number", l.src[l.pos:junkEnd])
 	}
 	l.emit(kind, end)
 }
@@ -77,13 +77,13 @@ func (l *lexer) escapeAt(pos int) (code, end int, ok bool) {
 
 func (l *lexer) checkByte(code, start, end int) byte {
 	if code > 255 {
-		l.failEscape(start, end, strconv.Itoa(code)+" is outside the range of legal characters (0-255).")
+		l.failEscape(start, end, strconv.Itoa(code)+" is above 255, the highest code of a character.")
 	}
 	return byte(code)
 }
 
 func (l *lexer) failEscape(start, end int, reason string) {
-	diag.Failf(spanOf(start, end), "Illegal backslash escape in string or character (%s): %s", l.src[start:end], reason)
+	diag.Failf(spanOf(start, end), "The escape %s is not valid: %s", l.src[start:end], reason)
 }
 
 // characterAt decodes the character literal whose opening quote is at pos, if it is one.
@@ -107,8 +107,8 @@ func (l *lexer) scanQuote() {
 	}
 	switch next := l.byteAt(l.pos + 1); {
 	case next == '\'':
-		diag.Fail(diag.Errorf(spanOf(l.pos, l.pos+2), "Illegal empty character literal ''").
-			WithHint("Did you mean ' ' or a type variable 'a?"))
+		diag.Fail(diag.Errorf(spanOf(l.pos, l.pos+2), "There must be one character between these quotes").
+			WithHint("A space is ' ', and the empty string is \"\"."))
 	case next == '\\' && l.byteAt(l.pos+2) != '#':
 		l.failEscape(l.pos, min(l.pos+3, len(l.src)), "this is not a character.")
 	}
@@ -131,7 +131,7 @@ func (l *lexer) stringEnd(pos int) (end int, closed bool) {
 func (l *lexer) scanString() {
 	end, closed := l.stringEnd(l.pos)
 	if !closed {
-		diag.Failf(spanOf(l.pos, l.pos+1), "String literal not terminated")
+		diag.Failf(spanOf(l.pos, l.pos+1), "This string is never closed")
 	}
 	text := l.src[l.pos+1 : end-1]
 	if strings.ContainsAny(text, "\\\r") {
@@ -166,17 +166,17 @@ func (l *lexer) appendEscape(text []byte, pos int) ([]byte, int) {
 		if brace := l.skip(pos+3, hexDigitBytes); brace > pos+3 && l.byteAt(brace) == '}' {
 			hex := l.src[pos+3 : brace]
 			if len(hex) > 6 {
-				l.failEscape(pos, brace+1, "too many digits, expected 1 to 6 hexadecimal digits")
+				l.failEscape(pos, brace+1, "a code point has at most 6 hexadecimal digits.")
 			}
 			code, err := strconv.ParseInt(hex, 16, 32)
 			if err != nil || !utf8.ValidRune(rune(code)) {
-				l.failEscape(pos, brace+1, hex+" is not a Unicode scalar value")
+				l.failEscape(pos, brace+1, hex+" is a surrogate or lies beyond Unicode.")
 			}
 			return utf8.AppendRune(text, rune(code)), brace + 1
 		}
 	}
 	l.reporter.Warnf(diag.IllegalBackslash, spanOf(pos, pos+2),
-		"illegal backslash escape in string.\nHint: Write \\\\ for a backslash, or use a quoted string {|...|}.")
+		"this backslash starts no known escape, so it is kept as it is.\nWrite \\\\ for a backslash, or use a quoted string {|...|}.")
 	return append(text, l.src[pos:pos+2]...), pos + 2
 }
 
@@ -218,7 +218,7 @@ func (l *lexer) scanQuotedString() bool {
 		return false
 	}
 	if !quoted.closed {
-		diag.Failf(spanOf(l.pos, l.pos+1), "String literal not terminated")
+		diag.Failf(spanOf(l.pos, l.pos+1), "This string is never closed")
 	}
 	l.emitDecoded(quoted.kind, quoted.end, strings.ReplaceAll(quoted.body, "\r\n", "\n"))
 	return true

@@ -44,7 +44,7 @@ func (l *lexer) scanWord() {
 	kind := tokLower
 	if isCapitalised(name) {
 		if raw {
-			diag.Failf(spanOf(l.pos, end), "%s cannot be used as a raw identifier, it must start with a lowercase letter", name)
+			diag.Failf(spanOf(l.pos, end), "Only a lowercase name can follow \\#, and %s is not one", name)
 		}
 		kind = tokUpper
 	} else if keyword, ok := fixedTokens[name]; ok && !raw {
@@ -69,10 +69,10 @@ func (l *lexer) scanLabel() bool {
 		return false
 	}
 	if _, reserved := fixedTokens[name]; reserved && !raw && name != "_" {
-		diag.Failf(spanOf(l.pos, end+1), "%s is a keyword, it cannot be used as label name", name)
+		diag.Failf(spanOf(l.pos, end+1), "The keyword %s cannot name a label", name)
 	}
 	if isCapitalised(name) {
-		diag.Failf(spanOf(l.pos, end+1), "%s cannot be used as label name, it must start with a lowercase letter", name)
+		diag.Failf(spanOf(l.pos, end+1), "A label is a lowercase name, and %s is not one", name)
 	}
 	kind := tokLabel
 	if l.src[l.pos] == '?' {
@@ -110,7 +110,7 @@ func isLatin9Letter(r rune) bool {
 func (l *lexer) normaliseName(start, end int) string {
 	word := l.src[start:end]
 	if !utf8.ValidString(word) {
-		diag.Fail(diag.Errorf(spanOf(start, end), "Invalid encoding of identifier %q", word).
+		diag.Fail(diag.Errorf(spanOf(start, end), "The name %q is not valid UTF-8", word).
 			WithHint("Outside strings and comments, source text must be UTF-8."))
 	}
 	var letters []rune
@@ -122,7 +122,7 @@ func (l *lexer) normaliseName(start, end int) string {
 			}
 		}
 		if r >= utf8.RuneSelf && !isLatin9Letter(r) {
-			diag.Failf(spanOf(start, end), "Invalid character %U in identifier", r)
+			diag.Failf(spanOf(start, end), "A name cannot contain the character %U", r)
 		}
 		letters = append(letters, r)
 	}

@@ -106,7 +106,7 @@ func (p *parser) expect(kind tokenKind) token {
 func (p *parser) close(kind tokenKind, opener token) {
 	if !p.accept(kind) {
 		diag.Fail(p.expecting("'"+spellings[kind]+"'").
-			WithNote(opener.span, "This '%s' might be unmatched", p.text(opener)))
+			WithNote(opener.span, "It is needed to close this '%s'", p.text(opener)))
 	}
 }
 

@@ -181,7 +181,7 @@ func (p *parser) packageType() ast.Type {
 	}
 	name, ok := moduleType.(*ast.IdentModuleType)
 	if !ok {
-		diag.Failf(moduleType.Loc(), "Syntax error: invalid package type: only a module type's name and 'with type' constraints are supported")
+		diag.Failf(moduleType.Loc(), "Syntax error: the type of a first-class module is a module type's name, with 'with type' constraints at most")
 	}
 	pack.Name = name.Name
 	return pack
@@ -191,16 +191,16 @@ func packageConstraint(constraint *ast.WithConstraint) ast.PackageConstraint {
 	var problem string
 	switch decl := constraint.Type; {
 	case decl == nil || constraint.Destructive:
-		problem = "only 'with type t =' constraints are supported"
+		problem = "must have the form 'type t = ...'"
 	case decl.Params != nil:
-		problem = "parametrized types are not supported"
+		problem = "cannot be on a type with parameters"
 	case decl.Constraints != nil:
-		problem = "constrained types are not supported"
+		problem = "cannot have a 'constraint' clause"
 	case decl.Private:
-		problem = "private types are not supported"
+		problem = "cannot be private"
 	}
 	if problem != "" {
-		diag.Failf(constraint.Span, "Syntax error: invalid package type: %s", problem)
+		diag.Failf(constraint.Span, "Syntax error: a constraint in the type of a first-class module %s", problem)
 	}
 	return ast.PackageConstraint{Name: constraint.Name, Type: constraint.Type.Manifest}
 }

@@ -78,7 +78,7 @@ func describeCoercion(coercion typed.Coercion) string {
 }
 
 func TestMismatchIsReportedAtTheDefinition(t *testing.T) {
-	reporter := newReporter("case.ml", "let a = 1\nlet b = 'b' (* ERROR \"does not match its interface\" *)")
+	reporter := newReporter("case.ml", "let a = 1\nlet b = 'b' (* ERROR \"does not match its .mli\" *)")
 	checkImplementation(t, reporter, checkInterface(t, "val a : int val b : int"))
 	compareDiagnostics(t, reporter)
 }

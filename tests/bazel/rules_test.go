@@ -167,7 +167,7 @@ func testStrictDependencies(t *testing.T, w *workspace) {
 			{"app/main.ml", "let ()", useBase}, {"app/BUILD.bazel", `"Main": ["Money.Invoice"]`, ""}}},
 		{`Main uses Base.Log.* Add "//base:base" to deps`, [][3]string{{"app/BUILD.bazel", `["Money.Invoice"]`, `["Base.Log"]`}}},
 		{`(?s)Money.Coin.*module_deps of //app:app is stale`, [][3]string{{"app/main.ml", "let ()", "let _ = Money.Coin.sizes let ()"}}},
-		{`(?s)Unbound module Tax.*module_deps of //money:money is stale`, [][3]string{{"money/BUILD.bazel", `["Tax", `, "["}}},
+		{`(?s)module Tax is not defined.*module_deps of //money:money is stale`, [][3]string{{"money/BUILD.bazel", `["Tax", `, "["}}},
 		{`stale: Gone is not a module in srcs`, [][3]string{{"money/BUILD.bazel", `"Coin"`, `"Gone"`}}},
 		{`Tax -> Invoice -> Tax|Invoice -> Tax -> Invoice`, [][3]string{{"money/BUILD.bazel", `"Tax": [`, `"Tax": ["Invoice", `}}},
 		{`//base:base and //money:money both define the module Base`, [][3]string{{"money/BUILD.bazel", "deps", `module_name = "Base", deps`}}},

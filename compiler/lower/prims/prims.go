@@ -84,9 +84,9 @@ func Check(external *types.Primitive, span source.Span) {
 	switch _, known, fits := lookup(external); {
 	case fits || !strings.HasPrefix(external.Name, "%"):
 	case known:
-		diag.Failf(span, "Wrong arity for builtin primitive %q", external.Name)
+		diag.Failf(span, "The built-in primitive %q takes another number of arguments than this type has", external.Name)
 	default:
-		diag.Failf(span, "Unknown builtin primitive %q", external.Name)
+		diag.Failf(span, "The compiler has no built-in primitive named %q", external.Name)
 	}
 }
 

@@ -22,7 +22,7 @@ func (x *translator) inherited(syntax ast.Type) (written, expansion *types.Type)
 	written = x.translate(syntax).Repr()
 	expansion = unify.Expand(x.env, written)
 	if written.Kind == types.Constr && expansion.Kind == types.Var {
-		diag.Failf(syntax.Loc(), "The type constructor %s is not yet completely defined", printer.New(x.env).Path(written.Path))
+		diag.Failf(syntax.Loc(), "The type %s is still being defined, so its members cannot be included here", printer.New(x.env).Path(written.Path))
 	}
 	return written, expansion
 }
@@ -34,7 +34,7 @@ func (x *translator) object(syntax *ast.ObjectType) *types.Type {
 			methods[name] = t
 		} else if !x.agree(t, known) {
 			p := printer.New(x.env)
-			diag.Failf(span, "Method %s has type %s, which should be %s", name, p.Type(t), p.Type(known))
+			diag.Failf(span, "The method %s is listed twice, with the types %s and %s", name, p.Type(t), p.Type(known))
 		}
 	}
 	for _, field := range syntax.Fields {
@@ -50,10 +50,10 @@ func (x *translator) object(syntax *ast.ObjectType) *types.Type {
 		}
 		_, parent := x.inherited(field.Type)
 		if parent.Kind != types.Object {
-			diag.Failf(field.Type.Loc(), "The type %s is not an object type", printer.Type(x.env, parent))
+			diag.Failf(field.Type.Loc(), "Only an object type can be included here, and %s is not one", printer.Type(x.env, parent))
 		}
 		if parent.IsOpenObject() {
-			diag.Failf(field.Type.Loc(), "Illegal open object type")
+			diag.Failf(field.Type.Loc(), "An object type that ends in .. cannot be included in another")
 		}
 		inherited, _ := parent.Methods()
 		for _, method := range inherited {
@@ -96,9 +96,9 @@ func (x *translator) variant(syntax *ast.VariantType) *types.Type {
 	}
 	for _, tag := range syntax.Present {
 		if b.byHash[types.HashTag(tag)].Tag != tag {
-			diag.Fail(diag.Errorf(syntax.Span, "The constructor `%s is missing from the upper bound (between < and >)\n"+
-				"of this polymorphic variant but is present in its lower bound (after >).", tag).
-				WithHint("Either add `" + tag + " in the upper bound, or remove it from the lower bound."))
+			diag.Fail(diag.Errorf(syntax.Span, "The tag `%s is required after the >,\n"+
+				"but is not among the tags that are allowed before it.", tag).
+				WithHint("List `" + tag + " in both places, or only before the >."))
 		}
 	}
 	row := b.row
@@ -119,7 +119,7 @@ func (b *rowBuilder) tag(field *ast.RowField) {
 	case b.isOptional(tag):
 		b.add(field.Span, tag, types.EitherField(field.Constant, args, false))
 	case len(args) > 1 || len(args) == 1 && field.Constant:
-		diag.Failf(b.syntax.Span, "The present constructor `%s has a conjunctive type", tag)
+		diag.Failf(b.syntax.Span, "The tag `%s is required, so its argument has one type and cannot use &", tag)
 	case len(args) == 1:
 		b.add(field.Span, tag, types.PresentField(args[0]))
 	default:
@@ -130,7 +130,7 @@ func (b *rowBuilder) tag(field *ast.RowField) {
 func (b *rowBuilder) inherit(syntax ast.Type) {
 	written, parent := b.inherited(syntax)
 	if parent.Kind != types.Variant || !parent.Row().IsStatic() {
-		failure := diag.Errorf(syntax.Loc(), "The type %s does not expand to a polymorphic variant type", printer.Type(b.env, written))
+		failure := diag.Errorf(syntax.Loc(), "Only a polymorphic variant type with an exact list of tags can be included here, and %s is not one", printer.Type(b.env, written))
 		if written.Kind == types.Var && written.Name != "" {
 			failure.WithHint("Did you mean `" + written.Name + "?")
 		}
@@ -162,13 +162,13 @@ func (b *rowBuilder) add(span source.Span, tag string, field *types.RowField) {
 		return
 	}
 	if known.Tag != tag {
-		diag.Failf(b.syntax.Span, "Variant tags `%s and `%s have the same hash value.\nChange one of them.", tag, known.Tag)
+		diag.Failf(b.syntax.Span, "The tags `%s and `%s would be the same number at run time, so one type cannot have both.", tag, known.Tag)
 	}
 	alone := func(c types.Case) *types.Type {
 		return b.ctx.NewVariant(&types.Row{Cases: []types.Case{c}, More: b.ctx.NewVar(), Closed: true})
 	}
 	if got, want := alone(added), alone(known); !b.agree(got, want) {
 		p := printer.New(b.env)
-		diag.Failf(span, "This variant type contains a constructor %s\nwhich should be %s", p.Type(got), p.Type(want))
+		diag.Failf(span, "One tag is listed twice, as %s\nand as %s", p.Type(got), p.Type(want))
 	}
 }

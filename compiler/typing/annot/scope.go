@@ -50,7 +50,7 @@ func (s *Scope) declare(name string) *types.Type {
 
 func checkVariableName(name string, span source.Span) {
 	if strings.HasPrefix(name, "_") {
-		diag.Failf(span, "The type variable name '%s is not allowed in programs", name)
+		diag.Failf(span, "The name '%s starts with an underscore, which is kept for the weak variables in messages", name)
 	}
 }
 
@@ -62,7 +62,7 @@ func (s *Scope) Param(_ *env.Env, param ast.Type) *types.Type {
 	}
 	checkVariableName(variable.Name, variable.Span)
 	if s.variables[variable.Name] != nil {
-		diag.Failf(variable.Span, "A type parameter occurs several times")
+		diag.Failf(variable.Span, "Another parameter of this type has the same name")
 	}
 	return s.declare(variable.Name)
 }
@@ -152,14 +152,14 @@ func (s *Scope) CheckUnivars(e *env.Env, span source.Span, univars Univars) (bou
 	for _, u := range univars {
 		v := u.variable.Proxy()
 		if v.Kind != types.Var || !v.IsGeneric() {
-			reason := "it is bound to " + printer.Type(e, v)
+			reason := "here it has to be " + printer.Type(e, v)
 			switch v.Kind {
 			case types.Var:
-				reason = "it escapes its scope"
+				reason = "it is also used outside the type that quantifies it"
 			case types.Univar:
-				reason = "it is already bound to another variable"
+				reason = "here it has to equal another variable"
 			}
-			diag.Failf(span, "The universal type variable '%s cannot be generalized:\n%s.", u.name, reason)
+			diag.Failf(span, "The variable '%s is declared to stand for any type,\nbut %s.", u.name, reason)
 		}
 		bound = s.promote(bound, []*types.Type{v})
 	}
@@ -214,7 +214,7 @@ func (x *translator) share() (shared []mention) {
 				for name := range x.variables {
 					names = append(names, "'"+name)
 				}
-				diag.Fail(diag.Errorf(m.span, "The type variable '%s is unbound in this type declaration.", m.name).
+				diag.Fail(diag.Errorf(m.span, "The variable '%s is not a parameter of the type being defined.", m.name).
 					WithHint(diag.DidYouMean("'"+m.name, names)))
 			}
 			m.shared = x.declare(m.name)
@@ -227,7 +227,7 @@ func (x *translator) share() (shared []mention) {
 func (x *translator) tie(mentions []mention) {
 	for _, m := range mentions {
 		if err := unify.Unify(x.env, m.local, m.shared); err != nil {
-			diag.Fail(printer.Mismatch(x.env, m.span, err, "This type", "should be an instance of type"))
+			diag.Fail(printer.Mismatch(x.env, m.span, err, "This is the type", "but here it must have the form"))
 		}
 	}
 }

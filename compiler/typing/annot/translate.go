@@ -76,7 +76,7 @@ func (x *translator) translate(syntax ast.Type) *types.Type {
 	switch syntax := syntax.(type) {
 	case *ast.AnyType:
 		if x.closed {
-			diag.Failf(syntax.Span, "A type wildcard _ is not allowed in this type declaration.")
+			diag.Failf(syntax.Span, "A definition must spell its types out, so _ cannot be used here.")
 		}
 		return x.newVar("")
 	case *ast.VarType:
@@ -125,7 +125,7 @@ func (x *translator) translate(syntax ast.Type) *types.Type {
 
 func checkArity(span source.Span, name *ast.LongIdent, decl *types.TypeDecl, given int) {
 	if given != decl.Arity() {
-		diag.Failf(span, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", name, decl.Arity(), given)
+		diag.Failf(span, "The type %s takes %s, but is given %d", name, diag.Count(decl.Arity(), "argument"), given)
 	}
 }
 
@@ -148,7 +148,7 @@ func (x *translator) constructor(syntax *ast.ConstrType) *types.Type {
 func (x *translator) meetConstraints(params, args []*types.Type, written []ast.Type) {
 	for i, param := range params {
 		if err := unify.Unify(x.env, args[i], param); err != nil {
-			diag.Fail(printer.Mismatch(x.env, written[i].Loc(), err, "This type", "should be an instance of type"))
+			diag.Fail(printer.Mismatch(x.env, written[i].Loc(), err, "This is the type", "but here it must have the form"))
 		}
 	}
 }
@@ -179,7 +179,7 @@ func (x *translator) alias(syntax *ast.AliasType) *types.Type {
 		t = x.translate(syntax.Type)
 	}
 	if err := unify.UnifyVar(x.env, v, t); err != nil {
-		diag.Fail(printer.Mismatch(x.env, syntax.Name.Span, err, "This alias is bound to type", "but is used as an instance of type"))
+		diag.Fail(printer.Mismatch(x.env, syntax.Name.Span, err, "This variable is made a name for", "but elsewhere it stands for"))
 	}
 	if proxy := t.Proxy(); (proxy.Kind == types.Var || proxy.Kind == types.Univar) && proxy.Name == "" {
 		x.ctx.SetName(proxy, name)
@@ -216,7 +216,7 @@ func PackageNames(syntax *ast.PackageType) (names []string) {
 	for _, constraint := range sortedConstraints(syntax) {
 		name := constraint.Name.String()
 		if len(names) > 0 && names[len(names)-1] == name {
-			diag.Failf(syntax.Span, "Multiple constraints for type %s", name)
+			diag.Failf(syntax.Span, "The type %s is constrained twice here", name)
 		}
 		names = append(names, name)
 	}
@@ -244,5 +244,5 @@ func ExtensionError(extension *ast.Extension, span source.Span) *diag.Diagnostic
 			return diag.Errorf(span, "%s", message)
 		}
 	}
-	return diag.Errorf(extension.Name.Span, "Uninterpreted extension '%s'.", extension.Name.Text)
+	return diag.Errorf(extension.Name.Span, "The extension %%%s needs a ppx preprocessor, and Caravan does not run those yet.", extension.Name.Text)
 }

@@ -19,7 +19,7 @@ func (c *Checker) classExpr(e *env.Env, s setting, syntax ast.ClassExpr) typed.C
 	case *ast.ConstrClass:
 		path, decl := e.LookupClass(syntax.Name)
 		if decl.Type == nil {
-			diag.Failf(syntax.Span, "The class %s is not yet completely defined", syntax.Name)
+			diag.Failf(syntax.Span, "The class %s is still being defined, so it cannot be used here", syntax.Name)
 		}
 		args, class := c.applyToTypes(e, s, syntax.Span, syntax.Name, decl.Params, decl.Type, syntax.Args)
 		return &typed.IdentClass{ClassNode: node(nameBody(path, args, class)), Path: path}
@@ -32,7 +32,7 @@ func (c *Checker) classExpr(e *env.Env, s setting, syntax ast.ClassExpr) typed.C
 		body := c.classExpr(inner, s, syntax.Body)
 		c.ctx.Leave()
 		if syntax.Label.Kind == ast.Optional && !takesUnlabelled(body.Base().Type) {
-			c.reporter.Warnf(diag.UnerasableOptionalArgument, param.Span, "this optional argument cannot be erased.")
+			c.reporter.Warnf(diag.UnerasableOptionalArgument, param.Span, "this optional parameter cannot be left out, as no unlabelled one follows it.")
 		}
 		class := &types.ClassArrow{Label: syntax.Label, Param: argument, Result: body.Base().Type}
 		return &typed.FunctionClass{ClassNode: node(class), Param: param, Body: body}
@@ -71,7 +71,7 @@ func (c *Checker) apply(e *env.Env, syntax *ast.ApplyClass, class types.ClassTyp
 	object := c.ctx.NewConstr(c.ctx.NewIdent("object ... end").Path())
 	function, body := asFunction(c.ctx, class, object)
 	if function == object {
-		diag.Failf(syntax.Class.Loc(), "This class expression is not a class function, it cannot be applied")
+		diag.Failf(syntax.Class.Loc(), "This class has no parameter left, so it cannot take an argument")
 	}
 	args, rest := c.exprs.CheckArguments(e, syntax.Span, function, syntax.Args)
 	return args, withParameters(rest, body)
@@ -104,7 +104,7 @@ func (c *Checker) constrained(e *env.Env, s setting, syntax *ast.ConstraintClass
 	generalizeSelf(c.ctx, nil, want)
 	if reason := matchTypes(e, got, want); reason != "" {
 		p := printer.New(e)
-		diag.Failf(syntax.Class.Loc(), "The class type\n%s\nis not matched by the class type\n%s\n%s", p.ClassType(got), p.ClassType(want), reason)
+		diag.Failf(syntax.Class.Loc(), "This class has type\n%s\nbut it should have type\n%s\n%s", p.ClassType(got), p.ClassType(want), reason)
 	}
 	_, want = instance(c.ctx.Builder, nil, want)
 	keepOpen(e, s, want.Signature())

@@ -34,7 +34,7 @@ func (x *typeTranslator) translate(e *env.Env, s setting, syntax ast.ClassType) 
 	case *ast.ConstrClassType:
 		path, decl := e.LookupClassType(syntax.Name)
 		if decl.Type == nil {
-			diag.Failf(syntax.Span, "The class type %s is not yet completely defined", syntax.Name)
+			diag.Failf(syntax.Span, "The class type %s is still being defined, so it cannot be used here", syntax.Name)
 		}
 		args, body := x.applyToTypes(e, s, syntax.Span, syntax.Name, decl.Params, decl.Type, syntax.Args)
 		return &types.ClassConstr{Path: path, Args: args, Body: body}
@@ -62,13 +62,13 @@ func (c *Checker) applyToTypes(
 	e *env.Env, s setting, span source.Span, name *ast.LongIdent, params []*types.Type, class types.ClassType, written []ast.Type,
 ) ([]*types.Type, types.ClassType) {
 	if len(written) != len(params) {
-		diag.Failf(span, "The class constructor %s expects %d type argument(s),\nbut is here applied to %d type argument(s)", name, len(params), len(written))
+		diag.Failf(span, "The class %s takes %s, but is given %d", name, diag.Count(len(params), "type argument"), len(written))
 	}
 	params, class = instance(c.ctx.Builder, params, class)
 	keepOpen(e, s, class.Signature())
 	for i, arg := range written {
 		if err := unify.Unify(e, c.vars.Type(e, arg, false), params[i]); err != nil {
-			diag.Fail(printer.Mismatch(e, arg.Loc(), err, "The type parameter", "does not meet its constraint: it should be"))
+			diag.Fail(printer.Mismatch(e, arg.Loc(), err, "This type argument is", "but the class constrains it to"))
 		}
 	}
 	refuseVirtuals(s, span, class.Signature())
@@ -77,7 +77,7 @@ func (c *Checker) applyToTypes(
 
 func requireSelf(e *env.Env, span source.Span, written *types.Type, sig *types.ClassSignature) {
 	if unify.Unify(e, written, sig.Self) != nil {
-		diag.Failf(span, "This pattern cannot match self: it only matches values of type %s", printer.Type(e, written))
+		diag.Failf(span, "Self is an object, so it cannot have type %s", printer.Type(e, written))
 	}
 }
 
@@ -134,6 +134,6 @@ func (c *Checker) methodType(e *env.Env, syntax ast.Type) *types.Type {
 
 func (c *Checker) constrain(e *env.Env, span source.Span, left, right ast.Type) {
 	if err := unify.Unify(e, c.vars.Type(e, left, false), c.vars.Type(e, right, false)); err != nil {
-		diag.Fail(printer.Mismatch(e, span, err, "The class constraints are not consistent.\nType", "is not compatible with type"))
+		diag.Fail(printer.Mismatch(e, span, err, "This constraint cannot hold: it equates", "with"))
 	}
 }

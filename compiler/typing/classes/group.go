@@ -150,10 +150,10 @@ func (c *Checker) meetUses(e *env.Env, d *definition, params []*types.Type, clas
 	span, name := d.node.Span, d.header.Name.Text
 	meet := func(name string, assumed *types.TypeDecl, abbreviation *types.Type, params []*types.Type, self *types.Type) {
 		if err := unify.Unify(e, c.ctx.NewTuple(assumed.Params...), c.ctx.NewTuple(params...)); err != nil {
-			diag.Fail(printer.Mismatch(e, span, err, "The abbreviation "+name+" is used with parameter(s)", "which are incompatible with constraint(s)"))
+			diag.Fail(printer.Mismatch(e, span, err, "Within its definition, "+name+" is given the type arguments", "but its parameters are"))
 		}
 		if err := unify.Unify(e, self, abbreviation); err != nil {
-			diag.Fail(printer.Mismatch(e, span, err, "The abbreviation "+name+" expands to type", "but is used with type"))
+			diag.Fail(printer.Mismatch(e, span, err, "The objects of "+name+" have type", "but its definition uses them at type"))
 		}
 	}
 	object := c.ctx.NewConstr(d.objectIdent.Path(), d.object.Params...)
@@ -169,7 +169,7 @@ func (c *Checker) meetUses(e *env.Env, d *definition, params []*types.Type, clas
 
 	constructor, _ := asFunction(c.ctx, closed, object)
 	if err := unify.Unify(e, constructor, d.constructor); err != nil {
-		diag.Fail(printer.Mismatch(e, span, err, "The expression new "+name+" has type", "but is used with type"))
+		diag.Fail(printer.Mismatch(e, span, err, "The class makes new "+name+" of type", "but its definition uses that at type"))
 	}
 }
 
@@ -191,7 +191,7 @@ func (c *Checker) generalize(e *env.Env, d *definition) {
 	}
 	for _, v := range unify.FreeVars(nil, own...) {
 		if !v.IsGeneric() {
-			diag.Failf(d.node.Span, "The type of this class,\n%s,\ncontains the non-generalizable type variable %s.", p.Item(item), p.Type(v))
+			diag.Failf(d.node.Span, "This class is\n%s\nwhere %s stands for one type that nothing has fixed yet. Annotate it.", p.Item(item), p.Type(v))
 		}
 	}
 	sig := d.class.Type.Signature()
@@ -208,7 +208,7 @@ func (c *Checker) generalize(e *env.Env, d *definition) {
 	free := unify.FreeVars(nil, methodTypes...)
 	if i := slices.IndexFunc(free, isUnbound); i >= 0 {
 		name := names[slices.IndexFunc(methodTypes, func(t *types.Type) bool { return unify.Occurs(free[i], t) })]
-		diag.Failf(d.node.Span, "Some type variables are unbound in this type:\n%s\nThe method %s has type %s where %s is unbound",
+		diag.Failf(d.node.Span, "This class is\n%s\nIts method %s has type %s, and %s is not a parameter of the class.",
 			p.Item(item), name, p.Type(sig.Methods[name].Type), p.Type(free[i]))
 	}
 }
@@ -225,7 +225,7 @@ func collapseConjunctions(e *env.Env, d *definition) {
 			for _, conjunct := range conjuncts {
 				if err := unify.Unify(e, conjuncts[0], conjunct); err != nil {
 					diag.Fail(printer.Mismatch(e, d.node.Span, err,
-						"The type of this class contains non-collapsible conjunctive types in constraints.\nType", "is not compatible with type"))
+						"In this class, the argument of one tag must have both type", "and type"))
 				}
 			}
 		}
@@ -245,7 +245,7 @@ func (c *Checker) checkSelfCoercions(e *env.Env, d *definition) {
 		err = finish()
 	}
 	if err != nil || !unify.Expand(e, self).IsOpenObject() {
-		diag.Failf(d.selfCoercions[0], "The type of self cannot be coerced to the type of the current class:\n%s.\nSome occurrences are contravariant",
+		diag.Failf(d.selfCoercions[0], "Self cannot be coerced to its own class here, as a method takes self's type as an argument:\n%s",
 			printer.New(e).Expanded(object))
 	}
 }

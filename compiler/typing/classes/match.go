@@ -15,7 +15,7 @@ import (
 // MatchClasses returns why got does not satisfy want, or "" if it does.
 func (*Checker) MatchClasses(e *env.Env, got, want *types.ClassDecl) string {
 	if got.New == nil && want.New != nil {
-		return "A class cannot be changed from virtual to concrete"
+		return "The class is virtual, and must be declared so"
 	}
 	return matchDeclarations(e, got.Params, got.Type, want.Params, want.Type)
 }
@@ -31,7 +31,7 @@ func matchDeclarations(e *env.Env, gotParams []*types.Type, got types.ClassType,
 		return reason
 	}
 	if len(gotParams) != len(wantParams) {
-		return "The classes do not have the same number of type parameters"
+		return "The number of type parameters differs"
 	}
 	m := matcher{e, unify.NewEquality(e)}
 	if reason := m.selves(got.Signature(), want.Signature()); reason != "" {
@@ -91,25 +91,25 @@ func matchShapes(got, want *types.ClassSignature, strict bool) string {
 	for _, name := range want.MethodNames() {
 		has, found := got.Methods[name]
 		wanted := want.Methods[name]
-		complain(!found, "The first class type has no method %s", name)
-		complain(found && has.Private == nil && wanted.Private != nil, "The public method %s cannot become private", name)
-		complain(strict && has.Private != nil && wanted.Private == nil, "The private method %s cannot become public", name)
-		complain(has.Virtual && !wanted.Virtual, "The virtual method %s cannot become concrete", name)
+		complain(!found, "The method %s is missing", name)
+		complain(found && has.Private == nil && wanted.Private != nil, "The method %s is public, but is required to be private", name)
+		complain(strict && has.Private != nil && wanted.Private == nil, "The method %s is private, but is required to be public", name)
+		complain(has.Virtual && !wanted.Virtual, "The method %s is virtual, and must be declared so", name)
 	}
 	for _, name := range got.MethodNames() {
 		_, shown := want.Methods[name]
-		complain(!shown && got.Methods[name].Private == nil, "The public method %s cannot be hidden", name)
-		complain(!shown && got.Methods[name].Virtual, "The virtual method %s cannot be hidden", name)
+		complain(!shown && got.Methods[name].Private == nil, "The method %s is public, so it must be listed", name)
+		complain(!shown && got.Methods[name].Virtual, "The method %s is virtual, so it must be listed", name)
 	}
 	for _, name := range want.VarNames() {
 		has, found := got.Vars[name]
-		complain(!found, "The first class type has no instance variable %s", name)
-		complain(found && !has.Mutable && want.Vars[name].Mutable, "The non-mutable instance variable %s cannot become mutable", name)
-		complain(has.Virtual && !want.Vars[name].Virtual, "The virtual instance variable %s cannot become concrete", name)
+		complain(!found, "The instance variable %s is missing", name)
+		complain(found && !has.Mutable && want.Vars[name].Mutable, "The instance variable %s is required to be mutable, and is not", name)
+		complain(has.Virtual && !want.Vars[name].Virtual, "The instance variable %s is virtual, and must be declared so", name)
 	}
 	for _, name := range got.VarNames() {
 		_, shown := want.Vars[name]
-		complain(!shown && got.Vars[name].Virtual, "The virtual instance variable %s cannot be hidden", name)
+		complain(!shown && got.Vars[name].Virtual, "The instance variable %s is virtual, so it must be listed", name)
 	}
 	return strings.Join(problems, "\n")
 }
@@ -127,7 +127,7 @@ type matcher struct {
 
 func (m matcher) part(what string, got, want *types.Type) string {
 	if err := m.Check(got, want); err != nil {
-		return printer.Mismatch(m.env, source.Span{}, err, what+" has type", "but is expected to have type").Text
+		return printer.Mismatch(m.env, source.Span{}, err, what+" has type", "but it should have type").Text
 	}
 	return ""
 }

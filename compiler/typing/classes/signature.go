@@ -62,12 +62,12 @@ func addMethod(e *env.Env, span source.Span, sig *types.ClassSignature, name str
 		case m.private:
 			known = types.ClassMethod{Private: types.HiddenMethod, Virtual: true, Type: m.typ}
 		default:
-			diag.Failf(span, "This object is expected to have type %s\nThis type does not have a method %s.", printer.Type(e, sig.Self), name)
+			diag.Failf(span, "Self has the closed type %s\nwhich leaves no room for a method %s.", printer.Type(e, sig.Self), name)
 		}
 	}
 	if !m.private && known.Private != nil {
 		if known.Private.Repr().Visibility == types.Hidden {
-			diag.Failf(span, "This object is expected to have type %s\nThis type does not have a method %s.", printer.Type(e, sig.Self), name)
+			diag.Failf(span, "Self has the closed type %s\nwhich leaves no room for a method %s.", printer.Type(e, sig.Self), name)
 		}
 		e.Ctx.LinkPresence(known.Private, types.PublicMethod)
 		known.Private = nil
@@ -78,7 +78,7 @@ func addMethod(e *env.Env, span source.Span, sig *types.ClassSignature, name str
 
 func requireMember(e *env.Env, span source.Span, member string, got, want *types.Type) {
 	if err := unify.Unify(e, got, want); err != nil {
-		diag.Fail(printer.Mismatch(e, span, err, "The "+member+" has type", "but is expected to have type"))
+		diag.Fail(printer.Mismatch(e, span, err, "The "+member+" has type", "but it should have type"))
 	}
 }
 
@@ -88,7 +88,7 @@ func addVariable(e *env.Env, span source.Span, sig *types.ClassSignature, name s
 		v.Virtual = v.Virtual && known.Virtual
 		if strict && v.Mutable != known.Mutable {
 			words := map[bool]string{true: "mutable", false: "immutable"}
-			diag.Failf(span, "The instance variable %s is %s; it cannot be redefined as %s", name, words[known.Mutable], words[v.Mutable])
+			diag.Failf(span, "The instance variable %s was first declared %s, so it cannot be %s here", name, words[known.Mutable], words[v.Mutable])
 		}
 		if strict {
 			requireMember(e, span, "instance variable "+name, v.Type, known.Type)
@@ -102,7 +102,7 @@ func inherit(e *env.Env, s setting, span source.Span, sig *types.ClassSignature,
 	from := parent.Signature()
 	complete(e, s.inherited(), span, from)
 	if _, takesArgument := unnamed(parent).(*types.ClassArrow); takesArgument {
-		diag.Failf(span, "This class expression is not a class structure; it has type\n%s", printer.New(e).ClassType(parent))
+		diag.Failf(span, "A class must be given all its arguments to be inherited, and this one has type\n%s", printer.New(e).ClassType(parent))
 	}
 	if err := unify.Unify(e, from.Self, sig.Self); err != nil {
 		diag.Fail(printer.Mismatch(e, span, err, "The self of the inherited class has type", "but here self has type"))
@@ -146,7 +146,7 @@ func catchUp(e *env.Env, s setting, span source.Span, sig *types.ClassSignature)
 		sig.Methods[field.Name] = m
 	}
 	if len(undeclared) > 0 && !s.virtual {
-		diag.Failf(span, "This %s has undeclared virtual methods.\nThe following methods were not declared: %s", nonVirtual(s), strings.Join(undeclared, " "))
+		diag.Failf(span, "This %s calls methods of self that it does not define: %s", nonVirtual(s), strings.Join(undeclared, " "))
 	}
 	return exposed
 }
@@ -179,7 +179,7 @@ func refuseVirtuals(s setting, span source.Span, sig *types.ClassSignature) {
 		slices.DeleteFunc(sig.VarNames(), func(name string) bool { return !sig.Vars[name].Virtual }),
 	} {
 		if members := [...]string{"methods", "variables"}[kind]; len(names) > 0 {
-			diag.Failf(span, "This %s has virtual %s.\nThe following %s are virtual: %s", nonVirtual(s), members, members, strings.Join(names, " "))
+			diag.Failf(span, "This %s leaves %s without a definition: %s", nonVirtual(s), members, strings.Join(names, " "))
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (c *Checker) structure(e *env.Env, s setting, span source.Span, syntax *ast
 	}
 	c.reporter.Restore(outerState)
 	if exposed := catchUp(e, s, span, sig); len(exposed) > 0 {
-		c.reporter.Warnf(diag.ImplicitPublicMethods, span, "the following private methods were made public implicitly:\n %s.", strings.Join(exposed, " "))
+		c.reporter.Warnf(diag.ImplicitPublicMethods, span, "the way that self is used makes these private methods public: %s.", strings.Join(exposed, " "))
 	}
 	return b.result
 }
@@ -99,7 +99,7 @@ func (b *body) bindSelf(pattern ast.Pattern) {
 			if name.IsAlias {
 				warning = diag.UnusedVar
 			}
-			value.Usage = b.running.TrackAs(warning, name.Span, "unused variable "+name.Ident.Name+".")
+			value.Usage = b.running.TrackAs(warning, name.Span, "the variable "+name.Ident.Name+" is never used.")
 		}
 		b.bind(name.Ident, value)
 	}
@@ -109,7 +109,7 @@ func (b *body) bindSelf(pattern ast.Pattern) {
 func (b *body) close(span source.Span) {
 	fields, end := unify.Expand(b.building, b.sig.Self).Methods()
 	if slices.ContainsFunc(fields, func(m types.Method) bool { return m.Name == types.DummyMethod }) {
-		diag.Failf(span, "Cannot close type of object literal: %s\nit has been unified with the self type of a class that is not yet completely defined.",
+		diag.Failf(span, "This object has type %s\nwhich is also that of self in an enclosing class, and subclasses may add methods to that.",
 			printer.Type(b.building, b.sig.Self))
 	}
 	if end.Kind == types.Var {
@@ -173,7 +173,7 @@ func (b *body) inherit(syntax *ast.InheritField) {
 	methods := b.methods.inherit(from.MethodNames(), func(name string) bool { return from.Methods[name].Virtual })
 	variables := b.variables.inherit(from.VarNames(), func(name string) bool { return from.Vars[name].Virtual })
 	if syntax.Override && len(methods)+len(variables) == 0 {
-		diag.Failf(syntax.Span, "This inheritance does not override any methods or instance variables\nbut is explicitly marked as overriding with !.")
+		diag.Failf(syntax.Span, "inherit! promises to override something, but this class replaces no method or instance variable.")
 	}
 	if !syntax.Override {
 		b.warnOverridden(syntax.Span, &b.methods, methods)
@@ -187,7 +187,7 @@ func (b *body) inherit(syntax *ast.InheritField) {
 		b.result.Scope.Ancestors[field.Ancestor] = from
 		value := &types.Value{Info: types.Info{Span: syntax.As.Span}, Kind: types.AncestorValue, Type: b.sig.Self}
 		if name[0] != '_' {
-			value.Usage = b.running.TrackAs(diag.UnusedAncestor, syntax.Span, "unused ancestor variable "+name+".")
+			value.Usage = b.running.TrackAs(diag.UnusedAncestor, syntax.Span, "the ancestor "+name+" is never used.")
 		}
 		b.bind(field.Ancestor, value)
 	}
@@ -206,7 +206,7 @@ func (m *members) inherit(names []string, isVirtual func(string) bool) (overridd
 
 func (b *body) warnOverridden(span source.Span, m *members, names []string) {
 	if len(names) > 0 {
-		b.reporter.Warnf(m.warning, span, "the following %ss are overridden by the inherited class: %s", m.kind, strings.Join(names, " "))
+		b.reporter.Warnf(m.warning, span, "this class replaces earlier %ss: %s. Write inherit! if that is meant.", m.kind, strings.Join(names, " "))
 	}
 }
 
@@ -214,11 +214,11 @@ func (b *body) warnOverridden(span source.Span, m *members, names []string) {
 func (b *body) define(span source.Span, m *members, name string, override bool) {
 	switch {
 	case m.own[name]:
-		diag.Failf(span, "The %s %s has multiple definitions in this object", m.kind, name)
+		diag.Failf(span, "This object defines the %s %s twice", m.kind, name)
 	case override && !m.concrete[name]:
-		diag.Failf(span, "The %s %s has no previous definition", m.kind, name)
+		diag.Failf(span, "The ! promises to override, but there is no earlier %s %s", m.kind, name)
 	case !override && m.concrete[name]:
-		b.reporter.Warnf(m.warning, span, "the %s %s is overridden.", m.kind, name)
+		b.reporter.Warnf(m.warning, span, "this replaces the inherited %s %s. Add ! to its keyword if that is meant.", m.kind, name)
 	}
 	m.own[name], m.concrete[name] = true, true
 }

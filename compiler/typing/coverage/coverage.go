@@ -58,7 +58,7 @@ func CheckExhaustive(m Match) (total bool) {
 	}
 	if len(rows) == 0 {
 		if len(guarded) > 0 {
-			m.Reporter.Warnf(diag.PartialMatch, m.Span, "%s\nAll clauses in this pattern-matching are guarded.", notExhaustive)
+			m.Reporter.Warnf(diag.PartialMatch, m.Span, "%s\nEvery case has a guard, and all the guards could fail.", notExhaustive)
 		}
 		return false
 	}
@@ -77,19 +77,19 @@ func CheckExhaustive(m Match) (total bool) {
 	return false
 }
 
-const notExhaustive = "this pattern-matching is not exhaustive."
+const notExhaustive = "this match is not exhaustive."
 
 func describeMissing(missing *pattern, guarded []row) string {
-	text := notExhaustive + "\nHere is an example of a case that is not matched:\n" + missing.String()
+	text := notExhaustive + "\nNo case handles, for example: " + missing.String()
 	for _, r := range guarded {
 		if overlaps(r.cells.pattern, missing) {
-			text += "\n(However, some guarded clause may match this value.)"
+			text += "\nA case with a guard does not count, as the guard could fail."
 			break
 		}
 	}
 	if missing.contains(func(p *pattern) bool { return p == otherExtension }) {
-		text += "\nMatching over values of extensible variant types (the *extension* above)\n" +
-			"must include a wild card pattern in order to be exhaustive."
+		text += "\nThe type is extensible: *extension* stands for a constructor added elsewhere,\n" +
+			"which only a case for _ can handle."
 	}
 	return text
 }
@@ -114,7 +114,7 @@ func (m Match) checkFragile(rows []row, variantTypes []*types.Path) {
 	for _, path := range variantTypes {
 		if s := (search{extended: path}); !s.run(rows, cons(wildcard, nil)) {
 			m.Reporter.Warnf(diag.FragileMatch, m.Span,
-				"this pattern-matching is fragile.\nIt will remain exhaustive when constructors are added to type %s.", path)
+				"if the type %s gains a constructor, a wildcard in this match will take it without a warning.", path)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func example(m Match) string {
 	if CheckExhaustive(m) {
 		return ""
 	}
-	return strings.Split(m.Reporter.Diagnostics()[0].Text, "\n")[2]
+	return strings.Split(m.Reporter.Diagnostics()[0].Text, "for example: ")[1]
 }
 
 func TestCounterExamples(t *testing.T) {

@@ -68,13 +68,13 @@ func CheckUnused(m Match) {
 		switch {
 		case source.Refutation:
 			if example := m.unhandled(earlier, p, explodeDepth); example != nil {
-				diag.Failf(span, "This match case could not be refuted.\nHere is an example of a value that would reach it: %s", example)
+				diag.Failf(span, "This case claims that no value reaches it, but one can: %s", example)
 			}
 		case !p.used:
-			m.Reporter.Warnf(diag.RedundantCase, span, "this match case is unused.")
+			m.Reporter.Warnf(diag.RedundantCase, span, "this case is never used: earlier ones take all that it matches.")
 		case findsUnreachable && narrowed && m.unhandled(earlier, p, explodeDepth) == nil:
 			m.Reporter.Warnf(diag.UnreachableCase, span,
-				"this match case is unreachable.\nConsider replacing it with a refutation case '<pat> -> .'")
+				"the types let no value reach this case. Make its body a dot (-> .) to have that checked.")
 		default:
 			m.reportAlternatives(p)
 		}
@@ -156,7 +156,7 @@ func (m Match) reportAlternatives(p *pattern) {
 		if p.kind != orKind || arg.used {
 			m.reportAlternatives(arg)
 		} else if !usedAt[arg.span] {
-			m.Reporter.Warnf(diag.RedundantSubpat, arg.span, "this sub-pattern is unused.")
+			m.Reporter.Warnf(diag.RedundantSubpat, arg.span, "this alternative is never used: earlier ones take all that it matches.")
 		}
 	}
 }

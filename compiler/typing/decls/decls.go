@@ -69,7 +69,7 @@ func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]
 		if stub != nil && stub.Manifest != nil {
 			defined := ctx.NewConstr(group[i].Ident.Path(), ctx.NewVars(stub.Arity())...)
 			if err := unify.Unify(inner, defined, stub.Manifest); err != nil {
-				diag.Fail(printer.Mismatch(inner, all[i].Span, err, "This type constructor expands to type", "but is used here with type"))
+				diag.Fail(printer.Mismatch(inner, all[i].Span, err, "This type is defined as", "but its own group uses it as"))
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func groupItems(group []Member, rows int, recursive bool) []types.Item {
 func rejectNonRecGADT(syntax *ast.TypeDecl) {
 	for _, constructor := range syntax.Constructors {
 		if constructor.Result != nil {
-			diag.Failf(constructor.Span, "GADT case syntax cannot be used in a nonrec block.")
+			diag.Failf(constructor.Span, "Under nonrec a constructor cannot name its result type, as that type is not in scope yet.")
 		}
 	}
 }
@@ -169,7 +169,7 @@ func warnSharedNames(r *diag.Reporter, group []*ast.TypeDecl) {
 	owners := map[string]string{}
 	claim := func(what string, name ast.Name, owner string) {
 		if first, taken := owners[name.Text]; taken {
-			r.Warnf(diag.DuplicateDefinitions, name.Span, "the %s %s is defined in both types %s and %s.", what, name.Text, first, owner)
+			r.Warnf(diag.DuplicateDefinitions, name.Span, "the %s %s belongs to %s already, and %s declares it again.", what, name.Text, first, owner)
 		}
 		owners[name.Text] = owner
 	}

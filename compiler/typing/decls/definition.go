@@ -78,12 +78,12 @@ func (c *Checker) equations(e *env.Env, written []ast.TypeEquation) []equation {
 func solve(e *env.Env, equations []equation) {
 	for _, equation := range equations {
 		if err := unify.Unify(e, equation.left, equation.right); err != nil {
-			diag.Fail(printer.Mismatch(e, equation.syntax.Span, err, inconsistentConstraints, "is not compatible with type"))
+			diag.Fail(printer.Mismatch(e, equation.syntax.Span, err, inconsistentConstraints, "with"))
 		}
 	}
 }
 
-const inconsistentConstraints = "The type constraints are not consistent.\nType"
+const inconsistentConstraints = "This constraint cannot hold: it equates"
 
 func (c *Checker) constructors(e *env.Env, path *types.Path, syntax *ast.TypeDecl) []*types.ConstructorDecl {
 	constructors := make([]*types.ConstructorDecl, len(syntax.Constructors))
@@ -91,11 +91,11 @@ func (c *Checker) constructors(e *env.Env, path *types.Path, syntax *ast.TypeDec
 	blocks := 0
 	for i, written := range syntax.Constructors {
 		if seen[written.Name.Text] {
-			diag.Failf(written.Name.Span, "Two constructors are named %s", written.Name.Text)
+			diag.Failf(written.Name.Span, "This type has a constructor %s already", written.Name.Text)
 		}
 		seen[written.Name.Text] = true
 		if written.Result != nil && len(syntax.Constraints) > 0 {
-			e.Reporter.Warnf(diag.ConstraintOnGadt, syntax.Constraints[0].Span, "Type constraints do not apply to GADT cases of variant types.")
+			e.Reporter.Warnf(diag.ConstraintOnGadt, syntax.Constraints[0].Span, "this constraint has no effect on the constructors that give their own result type.")
 		}
 		constructors[i] = c.constructor(e, path, written)
 		if !constructors[i].IsConstant() {
@@ -103,7 +103,7 @@ func (c *Checker) constructors(e *env.Env, path *types.Path, syntax *ast.TypeDec
 		}
 	}
 	if blocks > maxBlockConstructors {
-		diag.Failf(syntax.Span, "Too many non-constant constructors: the maximum is %d", maxBlockConstructors)
+		diag.Failf(syntax.Span, "A type can have at most %d constructors with arguments", maxBlockConstructors)
 	}
 	return constructors
 }
@@ -155,7 +155,7 @@ func (c *Checker) labels(e *env.Env, written []*ast.LabelDecl, closed bool, univ
 	seen := make(map[string]bool, len(labels))
 	for i, syntax := range written {
 		if seen[syntax.Name.Text] {
-			diag.Failf(syntax.Name.Span, "Two labels are named %s", syntax.Name.Text)
+			diag.Failf(syntax.Name.Span, "This record has a field %s already", syntax.Name.Text)
 		}
 		seen[syntax.Name.Text] = true
 		saved := e.Reporter.Enter(syntax.Attrs)
@@ -180,9 +180,9 @@ func unboxing(syntax *ast.TypeDecl) (unboxed, byDefault bool) {
 	obstacle := unboxingObstacle(syntax)
 	switch {
 	case unboxed && boxed:
-		diag.Failf(syntax.Span, "A type cannot be boxed and unboxed at the same time.")
+		diag.Failf(syntax.Span, "[@@boxed] and [@@unboxed] contradict each other.")
 	case unboxed && obstacle != "":
-		diag.Failf(syntax.Span, "This type cannot be unboxed because %s.", obstacle)
+		diag.Failf(syntax.Span, "[@@unboxed] needs a type that wraps exactly one immutable value, but %s.", obstacle)
 	}
 	return unboxed, obstacle == "" && !unboxed && !boxed
 }

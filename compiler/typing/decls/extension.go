@@ -26,14 +26,14 @@ func (c *Checker) Extension(e *env.Env, syntax *ast.TypeExtension, defining bool
 	defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attrs))
 	path, decl := e.LookupType(syntax.Name)
 	if decl.Kind != types.OpenType {
-		diag.Failf(syntax.Span, "Type definition %s is not extensible", syntax.Name)
+		diag.Failf(syntax.Span, "Constructors can only be added to a type defined as .., and %s is not", syntax.Name)
 	}
 	for _, constructor := range syntax.Constructors {
 		if defining && decl.Private && constructor.Rebind == nil {
-			diag.Failf(constructor.Span, "Cannot extend private type definition %s", syntax.Name)
+			diag.Failf(constructor.Span, "The type %s is private, so constructors cannot be added to it here", syntax.Name)
 		}
 	}
-	const mismatch = "This extension does not match the definition of type %s\n%s"
+	const mismatch = "These parameters are not those that %s was declared with.\n%s"
 	if decl.Arity() != len(syntax.Params) {
 		diag.Failf(syntax.Span, mismatch, syntax.Name, differentArities)
 	}
@@ -89,7 +89,7 @@ func (c *Checker) extend(e *env.Env, target extended, written []*ast.ExtensionCo
 			e.Track(ext.Name, ext)
 		} else if ext.Name[0] != '_' {
 			// The original may build the values that this name matches.
-			ext.Usage = e.TrackAs(diag.UnusedExtension, ext.Span, "unused extension constructor "+ext.Name+".")
+			ext.Usage = e.TrackAs(diag.UnusedExtension, ext.Span, "the constructor "+ext.Name+" is never used.")
 		}
 		e.Reporter.Restore(saved)
 		after = after.AddExtension(constructor.Ident, ext)
@@ -109,16 +109,16 @@ func rebind(e *env.Env, target extended, ext *types.Extension, syntax *ast.Exten
 		wanted, ext.Result = ctx.NewConstr(target.path, params...), ctx.NewConstr(target.path, params...)
 	}
 	if err := unify.Unify(e, result, wanted); err != nil {
-		diag.Fail(printer.Mismatch(e, name.Span, err, "The constructor "+name.String()+" has type", "but was expected to be of type"))
+		diag.Fail(printer.Mismatch(e, name.Span, err, "The constructor "+name.String()+" has type", "but this definition extends"))
 	}
 	owner := original.TypePath()
 	if original.Kind != types.ExtensionTag ||
 		unify.Equal(e, true, applied(ctx, owner, e.FindType(owner).Params), applied(ctx, target.path, target.decl.Params)) != nil {
 		p := printer.New(e)
-		diag.Failf(name.Span, "The constructor %s extends type %s, whose declaration does not match that of type %s", name, p.Path(owner), p.Path(target.path))
+		diag.Failf(name.Span, "The constructor %s belongs to %s, which is declared differently from %s", name, p.Path(owner), p.Path(target.path))
 	}
 	if original.Private && !ext.Private {
-		diag.Failf(name.Span, "The constructor %s is private", name)
+		diag.Failf(name.Span, "The constructor %s is private, so another name for it must be private too", name)
 	}
 
 	if original.Inline == nil {

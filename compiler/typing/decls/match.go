@@ -24,9 +24,9 @@ type Matcher struct {
 }
 
 const (
-	differentArities   = "They have different arities."
-	differentParams    = "Their parameters differ."
-	differentVariances = "Their variances do not agree."
+	differentArities   = "The number of type parameters differs."
+	differentParams    = "The constraints on the type parameters differ."
+	differentVariances = "A parameter lacks the variance or injectivity that is required."
 )
 
 // Alerts reports those of got that users of the wanted declaration would never see.
@@ -41,16 +41,16 @@ func (m Matcher) Alerts(name string, got, want []types.Alert) {
 // Values matches two values. A value that is not an external cannot stand for one.
 func (m Matcher) Values(got, want *types.Value) string {
 	if err := unify.MoreGeneral(m.Env, true, got.Type, want.Type); err != nil {
-		return m.clash(got.Type, want.Type, "is not compatible with", err)
+		return m.clash(got.Type, want.Type, "does not fit", err)
 	}
 	switch a, b := got.Primitive, want.Primitive; {
 	case b == nil:
 	case a == nil:
-		return "The implementation is not a primitive."
+		return "An external is required, and this is an ordinary value."
 	case a.Name != b.Name || a.NativeName != b.NativeName:
-		return "The names of the primitives are not the same."
+		return "The externals name different primitives."
 	case a.Arity != b.Arity:
-		return "The syntactic arities of the primitives are not the same."
+		return "The externals are written with different numbers of arrows."
 	case a.NoAlloc != b.NoAlloc:
 		return "Only one of the primitives is [@@noalloc]."
 	case a.Result != b.Result || !slices.Equal(a.Params, b.Params):
@@ -69,7 +69,7 @@ func (m Matcher) Extensions(got, want *types.Extension) string {
 		return "They extend different types."
 	}
 	if got.Private && !want.Private {
-		return "A private extension constructor would be revealed."
+		return "The constructor is private, and must be declared so."
 	}
 	return m.constructor(pairing{got.TypeParams, want.TypeParams}, &got.ConstructorDecl, &want.ConstructorDecl)
 }
@@ -80,7 +80,7 @@ func (m Matcher) Types(path *types.Path, got, want *types.TypeDecl) string {
 		return differentArities
 	}
 	if got.Private && !want.Private && got.Kind == want.Kind && (got.Kind != types.AbstractType || want.Manifest != nil) {
-		return "A private type would be revealed."
+		return "The type is private, and must be declared so."
 	}
 	if reason := m.manifests(path, got, want); reason != "" {
 		return reason
@@ -128,7 +128,7 @@ func (m Matcher) equal(context pairing, got, want []*types.Type) (index int, rea
 	for i := range got {
 		end := len(context.got) + i + 1
 		if err := unify.Equal(m.Env, true, all.got[:end], all.want[:end]); err != nil {
-			return i, m.clash(got[i], want[i], "is not equal to", err)
+			return i, m.clash(got[i], want[i], "differs from", err)
 		}
 	}
 	return 0, differentParams
@@ -168,7 +168,7 @@ func (m Matcher) manifests(path *types.Path, got, want *types.TypeDecl) string {
 		return m.privateObjects(params, actual, wanted)
 	case !privateRow && want.Private && want.Kind == types.AbstractType:
 		if err := unify.EqualPrivate(m.Env, got.Params, got.Manifest, want.Params, want.Manifest); err != nil {
-			return m.clash(got.Manifest, want.Manifest, "is not equal to", err)
+			return m.clash(got.Manifest, want.Manifest, "differs from", err)
 		}
 		return ""
 	}
@@ -182,7 +182,7 @@ func (m Matcher) privateVariants(params pairing, got, want *types.Row) string {
 	}
 	for _, c := range got.Cases {
 		if want.Closed && c.Field.Repr().Kind != types.Absent && want.Field(c.Tag).Kind == types.Absent {
-			return fmt.Sprintf("The tag `%s is only present in %s.", c.Tag, m.Got)
+			return fmt.Sprintf("The tag `%s is in %s alone.", c.Tag, m.Got)
 		}
 	}
 	var args pairing
@@ -197,7 +197,7 @@ func (m Matcher) privateVariants(params pairing, got, want *types.Row) string {
 		actualConstant, actualArgs := tagArguments(actual)
 		wantedConstant, wantedArgs := tagArguments(wanted)
 		if actualConstant != wantedConstant || len(actualArgs) != len(wantedArgs) {
-			return fmt.Sprintf("Types for tag `%s are incompatible.", c.Tag)
+			return fmt.Sprintf("They disagree on the argument of the tag `%s.", c.Tag)
 		}
 		args.got, args.want = append(args.got, actualArgs...), append(args.want, wantedArgs...)
 	}
@@ -261,10 +261,10 @@ func (m Matcher) definitions(got, want *types.TypeDecl) string {
 		return reason
 	}
 	if got.IsUnboxed() != want.IsUnboxed() {
-		return "Their internal representations differ: only one of them is unboxed."
+		return "Only one of them is [@@unboxed], which changes how values are laid out."
 	}
 	if got.Layout.Kind != want.Layout.Kind {
-		return "Their internal representations differ: only one of them holds unboxed floats."
+		return "Only one of them is known to be all floats, which changes how values are laid out."
 	}
 	return ""
 }
@@ -284,9 +284,9 @@ func sameNames[T any](m Matcher, what string, got, want []T, name func(T) string
 	case extra && missing:
 		return fmt.Sprintf("The %s is named %s in %s, but %s in %s.", what, name(got[i]), m.Got, name(want[i]), m.Want)
 	case extra:
-		return fmt.Sprintf("The %s %s is only present in %s.", what, name(got[i]), m.Got)
+		return fmt.Sprintf("The %s %s is in %s alone.", what, name(got[i]), m.Got)
 	case missing:
-		return fmt.Sprintf("The %s %s is only present in %s.", what, name(want[i]), m.Want)
+		return fmt.Sprintf("The %s %s is in %s alone.", what, name(want[i]), m.Want)
 	}
 	return fmt.Sprintf("The %ss %s and %s come in a different order.", what, name(got[i]), name(want[i]))
 }

@@ -54,7 +54,7 @@ func closePrivateRow(e *env.Env, span source.Span, row *types.Path, decl *types.
 	manifest := unify.Expand(e, decl.Manifest)
 	variable := manifest.RowVariable()
 	if variable == manifest || variable.Kind != types.Var || manifest.Kind == types.Variant && manifest.Row().IsStatic() {
-		diag.Fail(diag.Errorf(span, "This private row type declaration is invalid.\nThe type %s has no free row variable.", printer.Type(e, manifest)).
+		diag.Fail(diag.Errorf(span, "This is written as a private row, but %s leaves no tag or method open.", printer.Type(e, manifest)).
 			WithHint("For a private abbreviation, write the type in its closed form."))
 	}
 	if manifest.Kind == types.Variant {

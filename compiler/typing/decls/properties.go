@@ -21,7 +21,7 @@ func inferProperties(e *env.Env, group []Member, syntax []*ast.TypeDecl) {
 	})
 	for i, member := range group {
 		if wanted := declaredImmediacy(syntax[i].Attrs); member.Decl.Immediacy < wanted {
-			diag.Failf(member.Span, "Types marked with the %s attribute must be non-pointer types like int or bool.", immediacyAttributes[wanted])
+			diag.Failf(member.Span, "%s promises that no value of this type is a pointer, and that does not follow from its definition.", immediacyAttributes[wanted])
 		}
 		member.Decl.Separability = make([]types.Separability, member.Decl.Arity())
 	}
@@ -128,8 +128,8 @@ func separability(e *env.Env, span source.Span, decl *types.TypeDecl) []types.Se
 	}
 	for _, variable := range needs.variables {
 		if need, _ := needs.of.Get(variable); need != types.Independent {
-			diag.Fail(diag.Errorf(span, "This type cannot be unboxed because it might contain both float and non-float values,\ndepending on the instantiation of an existential variable.").
-				WithHint("Annotate it with [@@ocaml.boxed]."))
+			diag.Fail(diag.Errorf(span, "Unboxed, this existential type would mix floats with other values,\nwhich an array cannot hold together.").
+				WithHint("Mark it [@@boxed]."))
 		}
 	}
 	return result

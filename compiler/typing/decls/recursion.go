@@ -107,14 +107,14 @@ type cycleFinder struct {
 func (f *cycleFinder) checkDecl(span source.Span, path *types.Path, decl *types.TypeDecl) {
 	ctx := f.env.Ctx
 	if decl.Manifest != nil && f.reachesCycle(ctx.Generic().NewConstr(path, ctx.Generic().NewVars(decl.Arity())...)) {
-		diag.Failf(span, "The type abbreviation %s is cyclic", printer.New(f.env).Path(path))
+		diag.Failf(span, "The type %s is a cyclic abbreviation: only a variant or a record can refer to itself", printer.New(f.env).Path(path))
 	}
 	var seen types.Set
 	ctx.GenericInstanceDecl(decl).EachType(func(root *types.Type) {
 		root.Walk(&seen, func(t *types.Type) bool {
 			if f.reachesCycle(t) {
 				p := printer.New(f.env)
-				diag.Failf(span, "The definition of %s contains a cycle:\n  %s", p.Path(path), p.Type(t))
+				diag.Failf(span, "Expanding %s never ends, because of the cyclic type\n  %s", p.Path(path), p.Type(t))
 			}
 			return true
 		})
@@ -201,7 +201,7 @@ func checkRegular(e, opaque *env.Env, span source.Span, path *types.Path, decl *
 		case t.Path.Same(path):
 			if unify.Equal(opaque, false, params, t.Args) != nil {
 				p := printer.New(opaque)
-				diag.Failf(span, "This recursive type is not regular.\nIt is defined as\n  %s\nbut it is used as\n  %s\nAll uses need to match the definition.",
+				diag.Failf(span, "The abbreviation\n  %s\nrefers to itself as\n  %s\nIt is not regular: only a variant or a record can change its arguments as it recurs.",
 					p.Type(ctx.NewConstr(path, params...)), p.Type(t))
 			}
 		case inGroup(t.Path) && !slices.ContainsFunc(unfolding, t.Path.Same):

@@ -26,7 +26,7 @@ func (c *Checker) Refine(outer, inner *env.Env, id *types.Ident, original *types
 		original = ctx.InstanceDecl(original)
 		for i, param := range decl.Params {
 			if err := unify.UnifyVar(inner, param, original.Params[i]); err != nil {
-				diag.Fail(printer.Mismatch(inner, syntax.Params[i].Type.Loc(), err, inconsistentConstraints, "is not compatible with type"))
+				diag.Fail(printer.Mismatch(inner, syntax.Params[i].Type.Loc(), err, inconsistentConstraints, "with"))
 			}
 		}
 		if original.Kind != types.AbstractType {

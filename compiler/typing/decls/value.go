@@ -19,7 +19,7 @@ const maxBytecodeArity = 5
 func (c *Checker) Value(e *env.Env, syntax *ast.ValueDecl) (types.Item, *env.Env) {
 	defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attrs))
 	if len(syntax.Primitive) == 0 && !e.IsInSignature() {
-		diag.Fail(diag.Errorf(syntax.Span, "Value declarations are only allowed in signatures").WithHint("Use let to define a value."))
+		diag.Fail(diag.Errorf(syntax.Span, "val belongs in a signature or a .mli file").WithHint("Use let to define a value."))
 	}
 	value := &types.Value{Info: env.InfoOf(syntax), Type: c.vars.Scheme(e, syntax.Type)}
 	if len(syntax.Primitive) > 0 {
@@ -53,11 +53,11 @@ func primitive(e *env.Env, syntax *ast.ValueDecl, t *types.Type) *types.Primitiv
 	case oldNoAlloc && p.NoAlloc:
 		diag.Failf(syntax.Span, `Cannot use "noalloc" in conjunction with [@@noalloc].`)
 	case unboxes && p.NativeName == "":
-		diag.Failf(syntax.Span, "The native code version of the primitive is mandatory when attributes [@untagged] or [@unboxed] are present.")
+		diag.Failf(syntax.Span, "With [@untagged] or [@unboxed], an external needs two names: the second is the primitive that takes raw values.")
 	case p.Arity == 0 && !strings.HasPrefix(p.Name, "%"):
-		diag.Failf(syntax.Type.Loc(), "External identifiers must be functions")
+		diag.Failf(syntax.Type.Loc(), "An external must have a function type")
 	case p.Arity > maxBytecodeArity && p.NativeName == "":
-		diag.Failf(syntax.Type.Loc(), "An external function with more than %d arguments requires a second stub function for native-code compilation", maxBytecodeArity)
+		diag.Failf(syntax.Type.Loc(), "An external of more than %d arguments needs two names: the second is the primitive that native code calls", maxBytecodeArity)
 	case oldFloat:
 		e.Reporter.Alert("deprecated", syntax.Span, `[@@unboxed] + [@@noalloc] should be used instead of "float"`)
 		p.NoAlloc, p.Params, p.Result = true, slices.Repeat([]types.NativeRepr{types.UnboxedFloat}, p.Arity), types.UnboxedFloat
@@ -76,10 +76,10 @@ func reprAttribute(attrs ast.Attributes, inherited *ast.Attribute) *ast.Attribut
 			continue
 		}
 		if found != nil {
-			diag.Failf(attr.Span, "Too many [@unboxed] or [@untagged] attributes")
+			diag.Failf(attr.Span, "This type has an [@unboxed] or [@untagged] attribute already")
 		}
 		if attr.Payload.Kind != ast.StructurePayload || len(attr.Payload.Structure) > 0 {
-			diag.Failf(attr.Span, "Attribute %s does not accept a payload", attr.Name.Text)
+			diag.Failf(attr.Span, "Nothing may follow the name of the attribute %s", attr.Name.Text)
 		}
 		found = attr
 	}
@@ -134,15 +134,15 @@ func nativeRepr(e *env.Env, syntax ast.Type, t *types.Type, overall *ast.Attribu
 
 func cannotUnbox(syntax ast.Type, attr *ast.Attribute) *diag.Diagnostic {
 	if attr.Is("untagged") {
-		return diag.Errorf(syntax.Loc(), "Don't know how to untag this type. Only int and other immediate types can be untagged.")
+		return diag.Errorf(syntax.Loc(), "[@untagged] applies only to int and to other types whose values are never pointers.")
 	}
-	return diag.Errorf(syntax.Loc(), "Don't know how to unbox this type. Only float, int32, int64 and nativeint can be unboxed.")
+	return diag.Errorf(syntax.Loc(), "[@unboxed] applies only to float, int32, int64 and nativeint.")
 }
 
 func rejectInnerReprs(syntax ast.Type) {
 	for _, inner := range subterms(syntax) {
 		if attr := reprAttribute(inner.Attributes(), nil); attr != nil {
-			diag.Failf(inner.Loc(), "The attribute @%s should be attached to a direct argument or result of the primitive,\nnot deep inside its type.", attr.Name.Text)
+			diag.Failf(inner.Loc(), "[@%s] applies to a whole argument or result of an external, and this is only a part of one.", attr.Name.Text)
 		}
 		rejectInnerReprs(inner)
 	}
@@ -191,7 +191,7 @@ func warnUnboxableTypes(e *env.Env, syntax *ast.ValueDecl, t *types.Type) {
 		}
 		if decl := e.FindType(part.Path); decl != nil && decl.UnboxedByDefault {
 			e.Reporter.Warnf(diag.UnboxableTypeInPrimDecl, syntax.Span,
-				"This primitive declaration uses type %s, whose representation may be either boxed or unboxed.\nAnnotate that type with [@@boxed] or [@@unboxed].",
+				"this external depends on the layout of %s, which a compiler is free to unbox.\nFix it with [@@boxed] or [@@unboxed] on that type.",
 				printer.New(e).Path(part.Path))
 		}
 	})

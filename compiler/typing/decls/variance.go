@@ -136,7 +136,7 @@ func (a varianceAnalysis) ofConstructor(params []*types.Type, constructor *types
 				continue
 			}
 			if !param.IsVar() || slices.Contains(unify.FreeVars(nil, slices.Concat(params[:i], params[i+1:])...), param.Repr()) {
-				diag.Failf(constructor.Span, "In this GADT definition, the variance of some parameter cannot be checked")
+				diag.Failf(constructor.Span, "This constructor's result type constrains a parameter, so that parameter cannot be marked + or -")
 			}
 		}
 	}
@@ -178,7 +178,7 @@ func (a varianceAnalysis) checkParams(params []*types.Type, found *occurrences, 
 	for i, param := range params {
 		actual, bound := found.of(param), a.bounds[i]
 		if param.IsVar() && !bound.Has(actual&mayOccur) || !concrete && bound.Has(types.Inj) && !actual.Has(types.Inj) {
-			diag.Failf(a.span, "In this definition, expected parameter variances are not satisfied.\nType parameter %d was expected to be %s, but it is %s.",
+			diag.Failf(a.span, "Type parameter %d is declared %s, but the definition makes it %s.",
 				i+1, describeVariance(bound), describeVariance(actual))
 		}
 	}
@@ -208,11 +208,11 @@ func (a varianceAnalysis) checkConstrainedParams(params []*types.Type, parts []c
 			return false
 		}
 		if slices.Contains(inner, t) {
-			problem := "has a variance that cannot be deduced from"
+			problem := "is used with a variance that does not follow from"
 			if !known.Has(types.Inj) {
-				problem = "cannot be deduced from"
+				problem = "is not determined by"
 			}
-			diag.Failf(a.span, "In this definition, the type variable %s %s the type parameters.", printer.Type(a.env, t), problem)
+			diag.Failf(a.span, "The variable %s %s the parameters of this type.", printer.Type(a.env, t), problem)
 		}
 		return true
 	}

@@ -41,7 +41,7 @@ func closedUnder(e *env.Env, span source.Span, params []*types.Type) func(*types
 			if t.Kind == types.Var {
 				p := printer.New(e)
 				whole := p.Type(root)
-				diag.Failf(span, "A type variable is unbound in this declaration.\nIn %s the variable %s is unbound", whole, p.Type(t))
+				diag.Failf(span, "The type %s has the variable %s, which is not a parameter of the type being defined.", whole, p.Type(t))
 			}
 			if t.Kind == types.Variant && t.Row().IsStatic() {
 				seen.Add(t.Row().More)
@@ -76,7 +76,7 @@ func checkConstraints(e *env.Env, decl *types.TypeDecl) {
 }
 
 func unsatisfiedConstraints(e *env.Env, span source.Span, err *unify.Error) *diag.Diagnostic {
-	return printer.Mismatch(e, span, err, "Constraints are not satisfied in this type.\nType", "should be an instance of")
+	return printer.Mismatch(e, span, err, "This definition uses the type", "but a constraint allows only the form")
 }
 
 // CheckReexport checks that decl, the type at path, repeats exactly the definition
@@ -105,5 +105,5 @@ func CheckReexport(e *env.Env, span source.Span, path *types.Path, decl *types.T
 			}
 		}
 	}
-	diag.Failf(span, "This variant or record definition does not match that of type %s\n%s", printer.Type(e, manifest), reason)
+	diag.Failf(span, "This is said to equal %s, but does not repeat its definition.\n%s", printer.Type(e, manifest), reason)
 }

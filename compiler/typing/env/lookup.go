@@ -60,7 +60,7 @@ func (e *Env) use(ns namespace, name *ast.LongIdent, en *entry, via *opened) {
 }
 
 func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *diag.Diagnostic {
-	failure := diag.Errorf(name.Span, "Unbound %s %s", ns, name)
+	failure := diag.Errorf(name.Span, "The %s %s is not defined", ns, name)
 	failure.WithHint(diag.DidYouMean(name.Name, e.names(ns, parent)))
 	if ns == modules {
 		failure.Code, failure.Subject = diag.UnboundModule, name.String()
@@ -68,7 +68,7 @@ func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *di
 	other, confusable := map[namespace]namespace{modules: moduleTypes, moduleTypes: modules, classes: classTypes}[ns]
 	if confusable && name.IsSimple() {
 		if en, _ := e.lookupName(other, name.Name); en != nil {
-			failure.WithHint("There is a " + other.String() + " named " + name.Name + ", but that is not a " + ns.String())
+			failure.WithHint(name.Name + " names a " + other.String() + ", and a " + ns.String() + " is needed here.")
 		}
 	}
 	return failure
@@ -125,7 +125,7 @@ func (e *Env) LookupModulePath(name *ast.LongIdent) *types.Path {
 		case found == nil:
 			return path
 		case found.status == unusable:
-			diag.Failf(name.Span, "Illegal recursive module reference")
+			diag.Failf(name.Span, "The signature of this recursive module is not known yet, so it cannot be used here")
 		}
 		en = found
 		e.use(modules, name, en, via)
@@ -146,11 +146,11 @@ func (e *Env) lookupApplication(name *ast.LongIdent) *types.Path {
 	c := e.componentsOf(en)
 	switch {
 	case c == nil:
-		e.failOpaque(en, name.Span, "it cannot be applied")
+		e.failOpaque(en, name.Span, "it cannot take an argument")
 	case c.functor == nil:
-		diag.Failf(name.Span, "The module %s is a structure, it cannot be applied", name.Prefix)
+		diag.Failf(name.Span, "Only a functor takes an argument, and %s is not one", name.Prefix)
 	case c.functor.ParamType == nil:
-		diag.Failf(name.Span, "The functor %s is generative, it cannot be applied in type expressions", name.Prefix)
+		diag.Failf(name.Span, "The functor %s makes new types each time, so a path cannot apply it", name.Prefix)
 	}
 	argPath, arg := e.LookupModule(name.Arg)
 	if e.Hooks.CheckApply != nil {
@@ -164,13 +164,13 @@ func (e *Env) loadModule(p *types.Path, span source.Span) *entry {
 	if !isUnit(p) {
 		en := e.find(modules, p)
 		if en == nil {
-			diag.Failf(span, "Unbound module %s", SourceName(p))
+			diag.Failf(span, "The module %s is not defined", SourceName(p))
 		}
 		return en
 	}
 	en := e.load(p.Name, span)
 	if en == nil {
-		failure := diag.Errorf(span, "Unbound module %s", SourceName(p))
+		failure := diag.Errorf(span, "The module %s is not defined", SourceName(p))
 		failure.Code, failure.Subject = diag.UnboundModule, SourceName(p)
 		if err := e.global(p.Name).err; errors.Unwrap(err) != nil {
 			failure.WithNote(source.Span{}, "%v", err)
@@ -207,7 +207,7 @@ func (e *Env) LookupValue(name *ast.LongIdent) (*types.Path, *types.Value) {
 }
 
 func (e *Env) missingRecHint(definition source.Span) string {
-	hint := "If this is a recursive definition, you should add the rec keyword"
+	hint := "For a definition to refer to itself, write let rec"
 	if e.Reporter == nil || e.Reporter.File == nil {
 		return hint
 	}

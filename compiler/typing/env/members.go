@@ -104,7 +104,7 @@ func (e *Env) UseField(span source.Span, f *types.RecordField, use types.Use) {
 	if use&types.Mutated != 0 && !e.quiet {
 		for _, alert := range f.Alerts {
 			if alert.Kind == deprecatedMutable {
-				e.ReportAlerts(span, "mutating field "+f.Name, []types.Alert{{Kind: deprecated, Message: alert.Message}})
+				e.ReportAlerts(span, "assigning to the field "+f.Name, []types.Alert{{Kind: deprecated, Message: alert.Message}})
 			}
 		}
 	}

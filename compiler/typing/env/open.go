@@ -81,7 +81,7 @@ func (e *Env) Open(p *types.Path, span source.Span, options OpenOptions) *Env {
 	if e.Reporter.Enabled(unused) {
 		e.Later(func() {
 			if !o.used {
-				e.Reporter.Warnf(unused, span, "unused %s %s.", keyword, SourceName(p))
+				e.Reporter.Warnf(unused, span, "nothing that %s %s brings into scope is used.", keyword, SourceName(p))
 			}
 		})
 	}
@@ -106,18 +106,18 @@ func (e *Env) structureAt(p *types.Path, span source.Span) *components {
 		return c
 	}
 	if c != nil {
-		diag.Failf(span, "The module %s is a functor, it cannot have any components", SourceName(p))
+		diag.Failf(span, "%s is a functor: it has members only once it is applied", SourceName(p))
 	}
-	e.failOpaque(en, span, "it cannot have any components")
+	e.failOpaque(en, span, "its members are not known")
 	return nil
 }
 
 // failOpaque explains why a module has no components.
 func (e *Env) failOpaque(en *entry, span source.Span, consequence string) {
 	if alias, ok := e.ResolveModuleType(en.decl.(*types.ModuleDecl).Type).(*types.Alias); ok {
-		diag.Failf(span, "The module %s is an alias for module %s, which is missing", SourceName(en.path), SourceName(alias.Path))
+		diag.Failf(span, "%s is another name for the module %s, which cannot be found", SourceName(en.path), SourceName(alias.Path))
 	}
-	diag.Failf(span, "The module %s is abstract, %s", SourceName(en.path), consequence)
+	diag.Failf(span, "The module type of %s is abstract, so %s", SourceName(en.path), consequence)
 }
 
 // aliasedUnit returns the compilation unit that the module p is a direct alias of, or nil.
@@ -160,6 +160,6 @@ func (e *Env) useOpen(o *opened, ns namespace, name string) {
 		warning, kind = diag.OpenShadowLabelConstructor, "label"
 	}
 	e.withState(o.state, func() {
-		e.Reporter.Warnf(warning, o.span, "this open statement shadows the %s %s (which is later used)", kind, name)
+		e.Reporter.Warnf(warning, o.span, "this open hides an earlier %s %s, and later code uses that name.", kind, name)
 	})
 }

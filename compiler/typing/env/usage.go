@@ -73,7 +73,7 @@ func (e *Env) Track(name string, decl types.Decl) {
 	}
 	simple := func(w diag.Warning, kind string) {
 		if info := decl.Common(); e.Reporter.Enabled(w) {
-			info.Usage = e.TrackAs(w, info.Span, "unused "+kind+" "+name+".")
+			info.Usage = e.TrackAs(w, info.Span, "the "+kind+" "+name+" is never used.")
 		}
 	}
 	switch decl := decl.(type) {
@@ -105,13 +105,13 @@ func (e *Env) trackConstructor(w diag.Warning, kind, name string, c *types.Const
 	c.Usage = e.track(w, c.Span, func(uses types.Use) string {
 		switch {
 		case uses == 0:
-			return "unused " + kind + " " + name + "."
+			return "the " + kind + " " + name + " is never used."
 		case private || uses&(types.Constructed|types.Exported) != 0:
 			return ""
 		case uses&types.Read != 0:
-			return kind + " " + name + " is never used to build values.\n(However, this constructor appears in patterns.)"
+			return "the " + kind + " " + name + " is matched, but never built."
 		}
-		return kind + " " + name + " is never used to build values.\nIts type is exported as a private type."
+		return "the " + kind + " " + name + " is never built here, and is private to other modules."
 	})
 }
 
@@ -124,11 +124,11 @@ func (e *Env) trackField(label *types.LabelDecl, private bool) {
 		switch {
 		case uses&types.Exported != 0:
 		case uses == 0 || private && !read:
-			return "unused record field " + label.Name + "."
+			return "the field " + label.Name + " is never used."
 		case !read:
-			return "record field " + label.Name + " is never read.\n(However, this field is used to build or mutate values.)"
+			return "the field " + label.Name + " is written, but never read."
 		case label.Mutable && !private && uses&types.Mutated == 0:
-			return "mutable record field " + label.Name + " is never mutated."
+			return "the field " + label.Name + " is mutable, but never assigned."
 		}
 		return ""
 	})

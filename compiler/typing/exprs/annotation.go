@@ -73,7 +73,7 @@ func requireSubtype(e *env.Env, span source.Span, sub, super *types.Type, tie fu
 	}
 	if err != nil {
 		p := printer.New(e)
-		d := diag.Errorf(span, "Type %s is not a subtype of %s", p.Expanded(sub), p.Expanded(super))
+		d := diag.Errorf(span, "This coercion needs %s to be a subtype of %s, and it is not", p.Expanded(sub), p.Expanded(super))
 		if detail := printer.Explain(e, err); detail != "" {
 			d.Text += "\n" + detail
 		}
@@ -103,7 +103,7 @@ func (c *Checker) coerceInferred(e *env.Env, span source.Span, target ast.Type, 
 		tie()
 		if err := unify.Unify(e, from, enlarged); err != nil {
 			d := printer.Mismatch(e, subject.span, err,
-				"This expression cannot be coerced to type "+printer.Type(e, to)+"; it has type", "but would need type")
+				"The coercion to "+printer.Type(e, to)+" fails: this has type", "but would need type")
 			if isPartial {
 				d.WithHint("Give the type before the coercion too, as in (x : sub :> super).")
 			}

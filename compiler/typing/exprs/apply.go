@@ -250,7 +250,7 @@ func (a *application) failExtraArgument(t *types.Type, arg ast.Argument) {
 			a.subject(a.callee), printer.Type(a.e, callee.Type)).WithHint(a.notFunctionHint(t, arg.Value)))
 	}
 	diag.Fail(diag.Errorf(arg.Value.Loc(), "This argument is one too many.\n%s has type %s, and takes %s",
-		a.subject(a.callee), printer.Type(a.e, callee.Type), plural(len(a.slots), "argument")).WithHint(a.extraArgumentHint(t)))
+		a.subject(a.callee), printer.Type(a.e, callee.Type), diag.Count(len(a.slots), "argument")).WithHint(a.extraArgumentHint(t)))
 }
 
 func (a *application) failLabel(arg ast.Argument, function *types.Type) {

@@ -143,5 +143,5 @@ func payloadWord(attr *ast.Attribute) string {
 }
 
 func warnPayload(r *diag.Reporter, attr *ast.Attribute, usage string) {
-	r.Warnf(diag.AttributePayload, attr.Name.Span, "illegal payload for attribute '%s'.\n%s", attr.Name.Text, usage)
+	r.Warnf(diag.AttributePayload, attr.Name.Span, "the attribute %q is ignored because of its payload.\n%s", attr.Name.Text, usage)
 }

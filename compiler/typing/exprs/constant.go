@@ -93,7 +93,7 @@ func floatValue(span source.Span, text string) float64 {
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		diag.Failf(span, "Invalid literal %s", text)
+		diag.Failf(span, "%s is not a well-formed number", text)
 	}
 	return value
 }

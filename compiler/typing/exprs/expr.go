@@ -207,7 +207,7 @@ func (c *Checker) extension(e *env.Env, x *ast.ExtensionExpr) typed.Expr {
 	}
 	constructor := e.LookupConstructor(written.Name, types.Constructed)
 	if constructor.Kind != types.ExtensionTag {
-		diag.Failf(written.Name.Span, "This constructor is not an extension constructor.")
+		diag.Failf(written.Name.Span, "This constructor does not belong to an extensible type.")
 	}
 	return &typed.ExtensionConstructorExpr{Node: node(e, x.Span, c.ctx.NewConstr(types.ExtensionConstructorPath)), Path: constructor.Extension}
 }

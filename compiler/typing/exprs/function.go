@@ -186,7 +186,7 @@ func (f *functionChecker) requireArity(e *env.Env) {
 	if unify.Unify(e, t, f.result.Type) != nil {
 		diag.Fail(diag.Errorf(f.syntax.Span,
 			"This function takes %s at once, but its type is %s,\nwhich shows them all only after a GADT pattern has matched.",
-			plural(arity, "argument"), printer.Type(e, f.result.Type)).
+			diag.Count(arity, "argument"), printer.Type(e, f.result.Type)).
 			WithHint("Start a new fun after the GADT pattern."))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"caravan/compiler/ast"
+	"caravan/compiler/diag"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
@@ -28,7 +29,7 @@ func (c *Checker) mismatchHint(e *env.Env, x typed.Expr, expected expectation) s
 	_, isName := x.(*typed.IdentExpr)
 	switch {
 	case isCall && got.Kind == types.Arrow && want.Kind != types.Arrow:
-		return "This call is partial: it lacks " + plural(missingArguments(got), "argument") + "."
+		return "This call is partial: it lacks " + diag.Count(missingArguments(got), "argument") + "."
 	case isName && isReference(got) && unify.Unifiable(e, got.Args[0], want):
 		return fmt.Sprintf("This is a reference. Did you mean !%s?", c.text(x.Base().Span))
 	case got.Is(types.OptionPath) && unify.Unifiable(e, got.Args[0], want):

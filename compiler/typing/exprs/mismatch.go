@@ -1,7 +1,6 @@
 package exprs
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -141,12 +140,4 @@ func requirePattern(e *env.Env, span source.Span, got, want *types.Type) {
 func fieldMismatch(e *env.Env, span source.Span, name string, err *unify.Error) *diag.Diagnostic {
 	return printer.Mismatch(e, span, err,
 		"The field "+name+" belongs to type", "but the rest of this record has type")
-}
-
-// plural counts things for a message.
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -63,7 +63,7 @@ func (c *Checker) ownMethod(e *env.Env, x *ast.SendExpr, class *types.ClassScope
 		return method.Type
 	}
 	if ancestor != nil || class.Sealed {
-		diag.Fail(diag.Errorf(x.Object.Loc(), "This expression has no method %s", x.Method.Text).
+		diag.Fail(diag.Errorf(x.Object.Loc(), "There is no method %s to call here", x.Method.Text).
 			WithHint(diag.DidYouMean(x.Method.Text, signature.MethodNames())))
 	}
 	c.reporter.Warnf(diag.UndeclaredVirtualMethod, x.Span, "this call implies a virtual method %s, which the class does not declare.", x.Method.Text)
@@ -77,14 +77,14 @@ func publicMethod(e *env.Env, x *ast.SendExpr, object *types.Type) *types.Type {
 	case err.Mismatch != nil:
 		diag.Fail(printer.Mismatch(e, span, err.Mismatch, "This expression has type", expectedExpression))
 	case err.NotObject:
-		diag.Failf(span, "This expression is not an object; it has type %s", printer.Type(e, object))
+		diag.Failf(span, "Only an object has methods, and this has type %s", printer.Type(e, object))
 	default:
 		methods, _ := unify.Expand(e, object).Methods()
 		var names []string
 		for _, m := range methods {
 			names = append(names, m.Name)
 		}
-		diag.Fail(diag.Errorf(span, "This expression has type %s\nIt has no method %s", printer.Type(e, object), x.Method.Text).
+		diag.Fail(diag.Errorf(span, "An object of type %s\nhas no method %s", printer.Type(e, object), x.Method.Text).
 			WithHint(diag.DidYouMean(x.Method.Text, names)))
 	}
 	return method
@@ -107,14 +107,14 @@ func (c *Checker) setInstanceVar(e *env.Env, x *ast.SetInstanceVarExpr) typed.Ex
 	target := c.identifier(e, ast.NewLongIdent(x.Name.Span, x.Name.Text), x.Name.Span, inlineAllowed)
 	variable, ok := target.(*typed.InstanceVarExpr)
 	if !ok {
-		d := diag.Errorf(x.Span, "The value %s is not an instance variable", x.Name.Text)
+		d := diag.Errorf(x.Span, "<- assigns a record field, an array element or an instance variable, and %s is none of these", x.Name.Text)
 		if isReference(unify.Expand(e, typeOf(target))) {
 			d.WithHint("A reference is assigned with :=.")
 		}
 		diag.Fail(d)
 	}
 	if _, value := e.ValueNamed(x.Name.Text); !value.Mutable {
-		diag.Failf(x.Span, "The instance variable %s is not mutable", x.Name.Text)
+		diag.Failf(x.Span, "The instance variable %s is not declared mutable, so it cannot be assigned", x.Name.Text)
 	}
 	return &typed.SetInstanceVarExpr{
 		Node: node(e, x.Span, c.ctx.NewConstr(types.UnitPath)), Class: variable.Class, Var: variable.Var,
@@ -135,7 +135,7 @@ func (c *Checker) override(e *env.Env, x *ast.OverrideExpr) typed.Expr {
 		if seen[name] {
 			diag.Failf(x.Span, "The instance variable %s is given a value twice", name)
 		} else if !declared || self.Class.Vars[name] == nil {
-			diag.Fail(diag.Errorf(x.Span, "Unbound instance variable %s", name).WithHint(diag.DidYouMean(name, self.Class.Sig.VarNames())))
+			diag.Fail(diag.Errorf(x.Span, "This object has no instance variable %s", name).WithHint(diag.DidYouMean(name, self.Class.Sig.VarNames())))
 		}
 		seen[name] = true
 		value := c.Expect(e, field.Value, c.ctx.Instance(variable.Type))

@@ -89,7 +89,7 @@ func hasUnstableMessage(exception *types.Constructor) bool {
 func requireArity(span source.Span, name *ast.LongIdent, constructor *types.Constructor, given int) {
 	if given != constructor.Arity() {
 		diag.Failf(span, "The constructor %s takes %s, but is given %s",
-			name, plural(constructor.Arity(), "argument"), plural(given, "argument"))
+			name, diag.Count(constructor.Arity(), "argument"), diag.Count(given, "argument"))
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *patternChecker) variantsOfType(x *ast.TypePattern, want *types.Type) ty
 		present = slices.DeleteFunc(slices.Clone(t.Row().Cases), func(c types.Case) bool { return c.Field.Repr().Kind != types.Present })
 	}
 	if len(present) == 0 {
-		diag.Failf(x.Name.Span, "The type %s is not a variant type", x.Name)
+		diag.Failf(x.Name.Span, "A # pattern needs a polymorphic variant type, and %s is not one", x.Name)
 	}
 	row := &types.Row{Cases: make([]types.Case, len(present)), More: p.ctx.NewVar(), Name: name}
 	for i, c := range present {

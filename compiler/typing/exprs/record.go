@@ -80,7 +80,7 @@ func (c *Checker) recordChoice(e *env.Env, x *ast.RecordExpr, original typed.Exp
 func (c *Checker) recordOperandChoice(e *env.Env, x typed.Expr, use types.Use) choice {
 	ch := choice{checker: c, scope: e, e: e, construct: "expression", use: use, want: expectation{typ: typeOf(x)}}
 	if !ch.expectDecl(types.RecordType) {
-		diag.Failf(x.Base().Span, "This expression has type %s which is not a record type.", printer.Type(e, typeOf(x)))
+		diag.Failf(x.Base().Span, "Only a record has fields, and this has type %s", printer.Type(e, typeOf(x)))
 	}
 	return ch
 }

@@ -22,7 +22,7 @@ func (c *Checker) warnUnused(v *Variable, warning diag.Warning) {
 	case diag.UnusedForIndex:
 		noun = "for index"
 	}
-	c.reporter.Warnf(warning, v.Span, "unused %s %s.", noun, v.Ident.Name)
+	c.reporter.Warnf(warning, v.Span, "the %s %s is never used.", noun, v.Ident.Name)
 }
 
 // trackVariable gives warning if v, which is in an environment, is never used.

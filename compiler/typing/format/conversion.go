@@ -52,7 +52,7 @@ func (p *parser) size() size {
 	}
 	value, err := strconv.Atoi(p.rest()[:length])
 	if err != nil || value > maxSize {
-		p.failf("integer %s is greater than the limit %d", p.rest()[:length], maxSize)
+		p.failf("the number %s is above %d", p.rest()[:length], maxSize)
 	}
 	p.pos += length
 	return size{literal, value}
@@ -64,7 +64,7 @@ func (p *parser) spec() spec {
 	for strings.IndexByte("0-+# ", p.peek()) >= 0 {
 		flag := string(p.peek())
 		if strings.Contains(seen, flag) {
-			p.failf("duplicate flag '%s'", flag)
+			p.failf("the flag '%s' is repeated", flag)
 		}
 		seen += flag
 		switch p.next() {
@@ -77,19 +77,19 @@ func (p *parser) spec() spec {
 		}
 	}
 	if strings.Contains(seen, "0") && strings.Contains(seen, "-") {
-		p.failf("flag '0' is incompatible with '-'")
+		p.failf("the flags '0' and '-' exclude each other")
 	}
 	if s.width = p.size(); s.width.kind == absent {
 		switch s.side {
 		case "Left":
-			p.failf("'-' without padding")
+			p.failf("a width must follow '-'")
 		case "Zeros": // a lone 0 is a width, not a flag
 			s.side, s.width = "Right", size{kind: literal}
 		}
 	}
 	if p.accept(".") {
 		if s.precision = p.size(); s.precision.kind == absent {
-			p.failf("'.' without precision")
+			p.failf("a precision must follow '.'")
 		}
 	}
 	s.letter = p.next()
@@ -118,7 +118,7 @@ func (p *parser) failIncompatible(s spec, what string) {
 	if s.ignored {
 		conversion += "_"
 	}
-	p.failf("%s is incompatible with '%s%c'", what, conversion, s.letter)
+	p.failf("%s has no meaning for %s%c", what, conversion, s.letter)
 }
 
 // conversion parses what follows a "%".
@@ -150,7 +150,7 @@ func (p *parser) conversion() directive {
 			return p.ignorable(s, "Char", "Char_ty")
 		}
 		if s.width != (size{kind: literal}) || s.side != "Right" {
-			p.failf("non-zero widths are unsupported for %%c conversions")
+			p.failf("%%c takes no width")
 		}
 		return p.ignorable(s, "Scan_next_char", "Char_ty")
 	case 'C':
@@ -192,10 +192,10 @@ func (p *parser) bareConversion(s spec) (d directive) {
 	case ',':
 	case '-', '+', '#', ' ', '_':
 		p.pos--
-		p.failf("flag '%c' is only allowed after the '%%', before padding and precision", s.letter)
+		p.failf("the flag '%c' must come straight after the %%", s.letter)
 	default:
 		p.pos--
-		p.failf("invalid conversion %q", "%"+string([]byte{s.letter}))
+		p.failf("there is no conversion %q", "%"+string([]byte{s.letter}))
 	}
 	p.allow(s, "")
 	return d
@@ -247,7 +247,7 @@ func (p *parser) integerConversion(s spec, constructor string) directive {
 		return p.ignorable(s, constructor, "", conversion, p.widthOption(s))
 	}
 	if s.side == "Zeros" && s.precision.kind != absent {
-		p.failf("flag '0' is incompatible with a precision")
+		p.failf("the flag '0' and a precision exclude each other")
 	}
 	return p.ignorable(s, constructor, constructor+"_ty", conversion, p.padding(s), p.precision(s))
 }
@@ -256,7 +256,7 @@ func (p *parser) floatConversion(s spec) directive {
 	p.allow(s, "+# "+allowIgnored+allowWidth+allowPrecision)
 	flag, ok := map[string]string{"": "Float_flag_", "+": "Float_flag_p", " ": "Float_flag_s"}[strings.Replace(s.flags, "#", "", 1)]
 	if !ok {
-		p.failf("flag '+' is incompatible with ' '")
+		p.failf("the flags '+' and ' ' exclude each other")
 	}
 	if s.ignored {
 		return p.ignorable(s, "Float", "", p.widthOption(s), p.option(s, s.precision))
@@ -349,11 +349,11 @@ func (p *parser) charSet() string {
 			p.next()
 			if high = p.next(); high == '%' {
 				if high = p.next(); high != '%' && high != '@' {
-					p.failf("'%%' alone is not accepted in character sets, use %%%% instead")
+					p.failf("in a set of characters, %% is written %%%%")
 				}
 			}
 		case low == '%' && p.peek() != ']' && p.peek() != '-':
-			p.failf("'%%' alone is not accepted in character sets, use %%%% instead")
+			p.failf("in a set of characters, %% is written %%%%")
 		}
 		for c := int(low); c <= int(high); c++ {
 			set[c/8] |= 1 << (c % 8)

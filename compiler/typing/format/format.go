@@ -50,13 +50,13 @@ type parser struct {
 }
 
 func (p *parser) failf(format string, args ...any) {
-	diag.Failf(p.span, "invalid format %q: at character number %d, %s", p.text, p.pos, fmt.Sprintf(format, args...))
+	diag.Failf(p.span, "The format %q is wrong at offset %d: %s", p.text, p.pos, fmt.Sprintf(format, args...))
 }
 
 // peek returns the next byte, which must exist.
 func (p *parser) peek() byte {
 	if p.pos == p.end {
-		p.failf("unexpected end of format")
+		p.failf("it ends in the middle of a conversion")
 	}
 	return p.text[p.pos]
 }
@@ -89,7 +89,7 @@ func (p *parser) directivesUntil(closer string) []directive {
 	for closer == "" || !p.accept(closer) {
 		if p.pos == p.end {
 			if closer != "" {
-				p.failf("unclosed sub-format, expected %q", closer)
+				p.failf("a sub-format lacks its closing %q", closer)
 			}
 			break
 		}

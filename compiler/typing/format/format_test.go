@@ -48,14 +48,14 @@ func TestParse(t *testing.T) {
 
 func TestInvalid(t *testing.T) {
 	for text, want := range map[string]string{
-		"%":     "unexpected end",
-		"%z":    "invalid conversion",
-		"%.2s":  "precision is incompatible",
-		"%+x":   "flag '+' is incompatible",
-		"%--3d": "duplicate flag",
-		"%_*d":  "'*' is incompatible",
-		"%{%d":  "unclosed sub-format",
-		"%[%a]": "'%' alone",
+		"%":     "ends in the middle",
+		"%z":    "no conversion",
+		"%.2s":  "precision has no meaning",
+		"%+x":   "flag '+' has no meaning",
+		"%--3d": "is repeated",
+		"%_*d":  "'*' has no meaning",
+		"%{%d":  "lacks its closing",
+		"%[%a]": "is written %%",
 
 		strings.Repeat("%{", 200): "nested more than",
 	} {

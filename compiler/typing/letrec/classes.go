@@ -12,7 +12,7 @@ func CheckClasses(item *typed.ClassItem) {
 		u.classLets(b.Class)
 		for _, other := range item.Bindings {
 			if u[other.Ident] > guarded {
-				diag.Failf(b.Class.Base().Span, "This kind of recursive class expression is not allowed")
+				diag.Failf(b.Class.Base().Span, "This class would use a class of its own group before that exists")
 			}
 		}
 	}

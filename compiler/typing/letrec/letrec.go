@@ -54,7 +54,7 @@ func Check(bindings []*typed.Binding) {
 		u.expr(b.Expr, returned)
 		for id, used := range u {
 			if used > allowed && group[id] {
-				diag.Failf(b.Expr.Base().Span, "This kind of expression is not allowed as right-hand side of \"let rec\"")
+				diag.Failf(b.Expr.Base().Span, "This could use a value of its let rec before that value exists.\nThe names being defined may appear only under a fun, a lazy or a constructor.")
 			}
 		}
 	}

@@ -85,7 +85,7 @@ func (in inclusion) alias(path *types.Path, want types.ModuleType) (typed.Coerci
 	if alias, ok := want.(*types.Alias); ok {
 		wanted := in.subst.ModulePath(alias.Path)
 		if e.IsFunctorParam(alias.Path) {
-			return nil, in.failf("The module %s cannot be aliased.", in.path(wanted))
+			return nil, in.failf("%s is a functor's parameter or a recursive module, so no alias can stand for it.", in.path(wanted))
 		}
 		if !path.Same(wanted) && !e.NormalizeModulePath(path).Same(e.NormalizeModulePath(wanted)) {
 			return nil, in.failf("The modules %s and %s are not the same.", in.path(path), in.path(wanted))
@@ -303,5 +303,5 @@ func (in inclusion) equivalent(a, b types.ModuleType) *mismatch {
 }
 
 func (in inclusion) matcher() decls.Matcher {
-	return decls.Matcher{Env: in.env, Span: in.span, Mark: in.mark, Got: "the first declaration", Want: "the second"}
+	return decls.Matcher{Env: in.env, Span: in.span, Mark: in.mark, Got: "what is provided", Want: "what is required"}
 }

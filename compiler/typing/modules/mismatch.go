@@ -42,10 +42,10 @@ func (m *mismatch) diagnostic(span source.Span, headline string) *diag.Diagnosti
 	}
 	failure := diag.Errorf(span, "%s", text+m.text).WithHint(m.hint)
 	if !m.want.IsZero() && m.want != span {
-		failure.WithNote(m.want, "Expected declaration")
+		failure.WithNote(m.want, "This is what is required")
 	}
 	if !m.got.IsZero() && m.got != span {
-		failure.WithNote(m.got, "Actual declaration")
+		failure.WithNote(m.got, "This is what is provided")
 	}
 	return failure
 }
@@ -75,7 +75,7 @@ func (in inclusion) differentItems(got, want types.Item, reason string) *mismatc
 	got.Rec, want.Rec = min(got.Rec, types.RecFirst), min(want.Rec, types.RecFirst)
 	want.Ident = got.Ident
 	p := printer.New(in.env)
-	failure := in.failf("The %s does not match:\n%s\nis not included in\n%s\n%s", componentOf(got), indent(p.Item(got)), indent(p.Item(want)), reason)
+	failure := in.failf("The %s is provided as\n%s\nbut is required as\n%s\n%s", componentOf(got), indent(p.Item(got)), indent(p.Item(want)), reason)
 	failure.got, failure.want = got.Decl.Common().Span, want.Decl.Common().Span
 	return failure
 }
@@ -83,7 +83,7 @@ func (in inclusion) differentItems(got, want types.Item, reason string) *mismatc
 func (in inclusion) missingItems(missing, got []types.Item) *mismatch {
 	var lines []string
 	for _, item := range missing[:min(len(missing), maxMissingItems)] {
-		lines = append(lines, fmt.Sprintf("The %s is required but not provided.", componentOf(item)))
+		lines = append(lines, fmt.Sprintf("The %s is missing.", componentOf(item)))
 	}
 	if len(missing) > maxMissingItems {
 		lines = append(lines, fmt.Sprintf("So are %d more items.", len(missing)-maxMissingItems))

@@ -27,7 +27,7 @@ type site struct {
 // operand returns the site of a module that is only a part of the one at s.
 func (s site) operand() site { return site{applicative: s.applicative} }
 
-const freshTypesInFunctor = "This expression creates fresh types.\nIt is not allowed inside applicative functors."
+const freshTypesInFunctor = "This makes new types each time that it runs,\nso the functor around it must be generative: give it a () parameter."
 
 func (c *Checker) module(e *env.Env, syntax ast.ModuleExpr, at site) typed.ModuleExpr {
 	defer e.Reporter.Restore(e.Reporter.Enter(syntax.Attributes()))
@@ -87,7 +87,7 @@ func namedModule(node typed.ModuleNode, name *ast.LongIdent, at site) typed.Modu
 	if isAlias(decl.Type) && !at.alias {
 		owner = e.NormalizeModulePath(path)
 		if decl = e.FindModule(owner); decl == nil {
-			diag.Failf(node.Span, "The module %s is an alias for module %s, which is missing", name, printer.New(e).Path(owner))
+			diag.Failf(node.Span, "%s is another name for the module %s, which cannot be found", name, printer.New(e).Path(owner))
 		}
 	}
 	if node.Type = decl.Type; !at.anonymous {
@@ -100,7 +100,7 @@ func namedModule(node typed.ModuleNode, name *ast.LongIdent, at site) typed.Modu
 func (c *Checker) constrain(e *env.Env, span source.Span, module typed.ModuleExpr, want types.ModuleType) typed.ModuleExpr {
 	coercion, failure := c.inclusion(e, module.Base().Span).moduleTypes(module.Base().Type, want)
 	if failure != nil {
-		e.Reporter.Report(failure.diagnostic(module.Base().Span, "Signature mismatch:"))
+		e.Reporter.Report(failure.diagnostic(module.Base().Span, "This module does not match its signature."))
 	}
 	return &typed.ConstraintModule{ModuleNode: typed.ModuleNode{Span: span, Type: want, Env: e}, Module: module, Coercion: coercion}
 }
@@ -120,7 +120,7 @@ func (c *Checker) functorParam(e *env.Env, param ast.FunctorParam) (*types.Funct
 	if !e.IsInSignature() {
 		e.Track(name, decl)
 	} else if name[0] != '_' {
-		decl.Usage = e.TrackAs(diag.UnusedFunctorParameter, decl.Span, "unused functor parameter "+name+".")
+		decl.Usage = e.TrackAs(diag.UnusedFunctorParameter, decl.Span, "the parameter "+name+" is never used. Write _ in its place.")
 	}
 	return functor, e.AddFunctorParam(functor.Param, decl)
 }
@@ -151,7 +151,7 @@ func (c *Checker) application(node typed.ModuleNode, syntax *ast.ApplyModule, at
 	functor, ok := e.ResolveModuleType(apply.Functor.Base().Type).(*types.Functor)
 	switch {
 	case !ok:
-		diag.Failf(syntax.Functor.Loc(), "This module is not a functor, it cannot be applied")
+		diag.Failf(syntax.Functor.Loc(), "Only a functor takes an argument, and this module is not one")
 	case functor.ParamType == nil:
 		checkGenerativeArgument(e, syntax)
 		if at.applicative && definesTypes(e, functor) {
@@ -166,7 +166,7 @@ func (c *Checker) application(node typed.ModuleNode, syntax *ast.ApplyModule, at
 	arg := apply.Arg.Base()
 	var failure *mismatch
 	if apply.Coercion, failure = c.inclusion(e, arg.Span).moduleTypes(arg.Type, functor.ParamType); failure != nil {
-		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter:"))
+		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter."))
 	}
 	apply.Type = resultOf(e, node.Span, functor, arg.Type, argPath)
 	return apply
@@ -177,9 +177,9 @@ func checkGenerativeArgument(e *env.Env, syntax *ast.ApplyModule) {
 		return
 	}
 	if structure, ok := syntax.Arg.(*ast.StructModule); !ok || len(structure.Items) > 0 {
-		diag.Failf(syntax.Functor.Loc(), "This is a generative functor. It can only be applied to ()")
+		diag.Failf(syntax.Functor.Loc(), "This functor is generative, so its argument is ()")
 	}
-	e.Reporter.Warnf(diag.GenerativeApplicationExpectsUnit, syntax.Arg.Loc(), "A generative functor should be applied to '()'; using '(struct end)' is deprecated.")
+	e.Reporter.Warnf(diag.GenerativeApplicationExpectsUnit, syntax.Arg.Loc(), "this functor is generative, so write its argument as () and not as (struct end).")
 }
 
 // resultOf returns the type of functor applied to a module of type arg, whose path is nil if it has none.
@@ -199,7 +199,7 @@ func resultOf(e *env.Env, span source.Span, functor *types.Functor, arg types.Mo
 		}
 		x := eraser{erases: functor.Param.Same}
 		if result = x.moduleType(inner, result, wider); x.stuck != nil {
-			diag.Fail(diag.Errorf(span, "This functor has type\n%s\nThe parameter cannot be eliminated in the result type.", indent(printer.New(e).ModuleType(functor))).
+			diag.Fail(diag.Errorf(span, "The argument has no name, but the result must refer to it in\n%s", indent(printer.New(e).ModuleType(functor))).
 				WithHint("Bind the argument to a module name."))
 		}
 	}
@@ -212,7 +212,7 @@ func resultOf(e *env.Env, span source.Span, functor *types.Functor, arg types.Mo
 // checkPathApplication checks an application within a path, as in F(X).t.
 func (c *Checker) checkPathApplication(e *env.Env, span source.Span, functor *types.Path, param types.ModuleType, arg *types.Path, argType types.ModuleType) {
 	if _, failure := c.inclusion(e, span).module(arg, argType, !e.IsFunctorParam(arg), param); failure != nil {
-		diag.Fail(failure.diagnostic(span, "The functor application "+printer.New(e).Path(functor.Apply(arg))+" is ill-typed:"))
+		diag.Fail(failure.diagnostic(span, "In "+printer.New(e).Path(functor.Apply(arg))+", the argument does not match the functor's parameter."))
 	}
 	if applied := e.FindModule(functor.Apply(arg)); applied != nil && hasRecursiveModules(applied.Type) {
 		checkRecursiveModules(e, span, applied.Type)

@@ -148,7 +148,7 @@ func (b *contents) claim(span source.Span, item types.Item, included bool) {
 		if !included {
 			span = firstSpan(item.Decl.Common().Span, span)
 		}
-		diag.Failf(span, "Multiple definition of the %s name %s.\nNames must be unique in a given structure or signature.", name.kind, name.name)
+		diag.Failf(span, "The %s %s is defined twice in one module. Only a value can be redefined.", name.kind, name.name)
 	}
 	b.shadow(span, name)
 }

@@ -75,7 +75,7 @@ func (c *Checker) checkPackageType(e *env.Env, span source.Span, pkg *types.Type
 	for _, constraint := range syntax.Constraints {
 		edit{span, constraint.Name, typeKind, true, func(inner *env.Env, items []types.Item, index int) []types.Item {
 			if manifest := items[index].Decl.(*types.TypeDecl).Manifest; manifest != nil {
-				diag.Failf(span, "In the constrained signature, type %s is defined to be %s.\nPackage with constraints may only be used on abstract types.",
+				diag.Failf(span, "The signature defines %s as %s already.\nThe type of a first-class module can constrain only abstract types.",
 					constraint.Name, printer.Type(inner, manifest))
 			}
 			defined := decls.WithManifest(e, &types.TypeDecl{}, e.Ctx.Duplicate(constraints[constraint.Name.String()]))
@@ -140,7 +140,7 @@ func (c *Checker) CheckPack(e *env.Env, syntax ast.ModuleExpr, pkg *types.Type) 
 		// Inclusion reports a type that is missing or has parameters.
 		if decl := inner.FindType(path); decl != nil && decl.Arity() == 0 {
 			if unify.Unify(inner, ctx.Generic().NewConstr(path), given[i]) != nil {
-				diag.Failf(span, "The type %s in this module cannot be exported.\nIts type contains local dependencies.", name)
+				diag.Failf(span, "This module's type %s depends on a definition inside it, so the package cannot reveal it.", name)
 			}
 			constraints[name] = given[i]
 		}

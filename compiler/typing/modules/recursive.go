@@ -119,7 +119,7 @@ func (c *Checker) recursiveModules(e *env.Env, bindings []*ast.ModuleBinding, at
 	for i, binding := range bindings {
 		constrained, ok := binding.Module.(*ast.ConstraintModule)
 		if !ok {
-			diag.Failf(binding.Module.Loc(), "Recursive modules require an explicit module type.")
+			diag.Failf(binding.Module.Loc(), "A recursive module needs a signature, as in module rec M : S = ...")
 		}
 		written[i], bodies[i] = &ast.ModuleDecl{Node: binding.Node, Name: binding.Name, Type: constrained.Type}, constrained.Module
 	}
@@ -158,7 +158,7 @@ func (c *Checker) recursiveModules(e *env.Env, bindings []*ast.ModuleBinding, at
 			coercion, failure = check()
 		}
 		if failure != nil {
-			e.Reporter.Report(failure.diagnostic(span, "Signature mismatch:"))
+			e.Reporter.Report(failure.diagnostic(span, "This module does not match its signature."))
 		}
 		module := &typed.ConstraintModule{ModuleNode: typed.ModuleNode{Span: span, Type: declared, Env: after}, Module: modules[i], Coercion: coercion}
 		code.Bindings = append(code.Bindings, &typed.ModuleItem{Span: bindings[i].Span, Ident: item.Ident, Module: module})

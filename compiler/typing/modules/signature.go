@@ -108,7 +108,7 @@ func (c *Checker) moduleDecl(e *env.Env, syntax *ast.ModuleDecl) []types.Item {
 	scope := e.Ctx.NewScope()
 	m := c.moduleType(e, syntax.Type)
 	if alias, ok := m.(*types.Alias); ok && e.IsFunctorParam(alias.Path) {
-		diag.Failf(syntax.Span, "Functor arguments and recursive modules, such as %s, cannot be aliased", printer.New(e).Path(alias.Path))
+		diag.Failf(syntax.Span, "%s is a functor's parameter or a recursive module, so no alias can stand for it", printer.New(e).Path(alias.Path))
 	}
 	if syntax.Name.Text == "" {
 		return nil
@@ -129,7 +129,7 @@ func (c *Checker) moduleTypeDecl(e *env.Env, syntax ast.Syntax, name ast.Name, d
 func (c *Checker) substituteTypes(e *env.Env, syntax *ast.TypeSubstItem, items *contents) *env.Env {
 	for _, written := range syntax.Decls {
 		if written.Kind != ast.AbstractKind || written.Manifest == nil || written.Private {
-			diag.Failf(written.Span, "Only type synonyms are allowed on the right of :=")
+			diag.Failf(written.Span, "After := comes an existing type, not a new or private definition")
 		}
 	}
 	bound, after := c.decls.Types(e, false, syntax.Decls)

@@ -37,7 +37,7 @@ func (c *Checker) Implementation(e *env.Env, syntax ast.Structure, declared *typ
 	coercion, failure := in.moduleTypes(structure.Signature, e.Ctx.NewSubst().Signature(declared))
 	if failure != nil {
 		failure.want = source.Span{} // a position in another file
-		e.Reporter.Report(failure.diagnostic(failure.got, "The implementation does not match its interface:"))
+		e.Reporter.Report(failure.diagnostic(failure.got, "This implementation does not match its .mli file."))
 	}
 	return structure, declared, coercion
 }

@@ -15,7 +15,7 @@ func itemsOf(e *env.Env, span source.Span, m types.ModuleType) []types.Item {
 	case *types.Signature:
 		return m.Items()
 	case *types.Alias:
-		panic(diag.Errorf(span, "This is an alias for module %s, which is missing", printer.New(e).Path(m.Path)))
+		panic(diag.Errorf(span, "This is another name for the module %s, which cannot be found", printer.New(e).Path(m.Path)))
 	default:
 		panic(diag.Errorf(span, "This is not a structure or a signature; its type is\n%s", indent(printer.New(e).ModuleType(m))))
 	}
@@ -143,7 +143,7 @@ func (c *Checker) reportWeakVariables(e *env.Env, span source.Span, m types.Modu
 		if !ok || len(unify.WeakVars(e, value.Type)) == 0 {
 			return
 		}
-		e.Reporter.Report(diag.Errorf(firstSpan(value.Span, span), "The type of %s, %s,\ncontains type variables that cannot be generalized",
+		e.Reporter.Report(diag.Errorf(firstSpan(value.Span, span), "%s has type %s\nA weak variable stands for one type, which nothing in this module fixes, so it cannot be exported.",
 			item.Ident.Name, printer.Scheme(e, value.Type)).WithHint("Add a type annotation, or give the definition an explicit parameter."))
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"caravan/compiler/typing/printer"
 )
 
-const constrainedSubstitution = "Destructive substitution is not supported for a type with constraints,\nother than by a type constructor with the same arguments."
+const constrainedSubstitution = "This type has constraints, so := can only replace it\nby another type's name applied to the same parameters."
 
 func (c *Checker) with(e *env.Env, syntax *ast.WithModuleType) types.ModuleType {
 	items := itemsOf(e, syntax.Type.Loc(), c.moduleType(e, syntax.Type))
@@ -66,7 +66,7 @@ func (x edit) descend(e *env.Env, items []types.Item, names []string) ([]types.I
 		index += definitionSize(items[index])
 	}
 	if index >= len(items) {
-		diag.Fail(diag.Errorf(x.span, "The signature constrained by with has no component named %s", x.name).
+		diag.Fail(diag.Errorf(x.span, "This signature declares no %s to constrain", x.name).
 			WithHint(diag.DidYouMean(wanted.name, namesOf(items, wanted.kind))))
 	}
 	e, item := within(e, items), items[index]
@@ -158,7 +158,7 @@ func checkRefinement(e *env.Env, span source.Span, name *ast.LongIdent, item typ
 }
 
 func refinementHeadline(name *ast.LongIdent) string {
-	return "In this with constraint, the new definition of " + name.String() + " does not match its original definition:"
+	return "This constraint on " + name.String() + " contradicts what the signature declares."
 }
 
 func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast.WithConstraint, removeAliases bool) []types.Item {
@@ -231,7 +231,7 @@ func (c *Checker) checkRemoval(e *env.Env, constraint *ast.WithConstraint, items
 	sig := types.NewSignature(items)
 	eachItem(nil, sig, func(_ *env.Env, item types.Item) {
 		if alias, ok := innerType(item.Decl).(*types.Alias); ok && changed(alias.Path) {
-			diag.Failf(constraint.Span, "This with constraint on %s changes %s, which is aliased in the constrained signature (as %s).",
+			diag.Failf(constraint.Span, "Constraining %s would change %s, and the signature's alias %s would no longer be the same module.",
 				constraint.Name, alias.Path, item.Ident.Name)
 		}
 	})

@@ -50,9 +50,9 @@ func unitHint(e *env.Env, err *unify.Error) string {
 	}
 	switch {
 	case isThunkOf(last.Got, last.Want):
-		return "Did you forget to provide () as argument?"
+		return "This is a function. Apply it to () to get its result."
 	case isThunkOf(last.Want, last.Got):
-		return "Did you forget to wrap the expression using fun () ->?"
+		return "A function is needed. Put fun () -> in front to make one."
 	}
 	return ""
 }
@@ -66,7 +66,7 @@ func (p *Printer) Explain(err *unify.Error) string {
 	if n := len(err.Trace); n > 1 && err.Reason.Kind != unify.Cyclic {
 		first, last := err.Trace[0], err.Trace[n-1]
 		if got, want := p.Expanded(last.Got), p.Expanded(last.Want); got != p.Expanded(first.Got) && got != want {
-			lines = append(lines, "Type "+got+" is not compatible with type "+want)
+			lines = append(lines, "They differ where one has "+got+" and the other "+want)
 		}
 	}
 	if reason := p.reason(err.Reason); reason != "" {
@@ -84,45 +84,45 @@ func (p *Printer) reason(r unify.Reason) string {
 	switch r.Kind {
 	case unify.Cyclic:
 		if r.Type.IsVar() {
-			return fmt.Sprintf("The type variable %s occurs inside %s", p.Type(r.Type), p.Type(r.Other))
+			return fmt.Sprintf("%s would have to equal %s, which contains it", p.Type(r.Type), p.Type(r.Other))
 		}
 	case unify.ConstructorEscape:
-		return fmt.Sprintf("The type constructor %s would escape its scope", p.typePath(r.Path))
+		return fmt.Sprintf("The type %s would be used outside the scope that defines it", p.typePath(r.Path))
 	case unify.ModuleTypeEscape:
-		return fmt.Sprintf("The module type %s would escape its scope", p.Path(r.Path))
+		return fmt.Sprintf("The module type %s would be used outside the scope that defines it", p.Path(r.Path))
 	case unify.UnivarEscape:
-		return fmt.Sprintf("The universal variable %s would escape its scope", p.Type(r.Type))
+		return fmt.Sprintf("The variable %s would be used outside the type that quantifies it", p.Type(r.Type))
 	case unify.EquationEscape:
-		return fmt.Sprintf("This instance of %s is ambiguous:\nit would escape the scope of its equation", p.Type(r.Type))
+		return fmt.Sprintf("This type is %s only by a GADT equation, which does not hold outside the case.\nAn annotation can say which type is meant there", p.Type(r.Type))
 	case unify.SelfEscape:
-		return "Self type cannot escape its class"
+		return "The type of self would be used outside its class"
 	case unify.SelfClosed:
-		return "Self type cannot be unified with a closed object type"
+		return "The type of self must stay open, as subclasses may add methods"
 	case unify.BadConstraint:
 		return "The arguments of a type abbreviation do not satisfy its constraints"
 	case unify.MissingMethod:
-		return fmt.Sprintf("The %s object type has no method %s", side, r.Names[0])
+		return fmt.Sprintf("The %s type lacks the method %s", side, r.Names[0])
 	case unify.AbstractRow:
-		return fmt.Sprintf("The %s object type has an abstract row, it cannot be closed", side)
+		return fmt.Sprintf("The %s type may have further methods, which are not known here", side)
 	case unify.MethodMismatch:
-		return fmt.Sprintf("Types for method %s are incompatible", r.Names[0])
+		return fmt.Sprintf("They disagree on the method %s", r.Names[0])
 	case unify.PrivateMethod:
-		return fmt.Sprintf("The public method %s cannot become private", r.Names[0])
+		return fmt.Sprintf("The method %s is public, but is required to be private", r.Names[0])
 	case unify.MissingTags:
-		return fmt.Sprintf("The %s variant type does not allow tag(s) %s", side, tags)
+		return fmt.Sprintf("The %s type has no room for %s", side, tags)
 	case unify.FixedRow:
 		if len(r.Names) == 0 {
-			return fmt.Sprintf("The %s variant type is private or universally quantified, it cannot be closed", side)
+			return fmt.Sprintf("The %s type is private or quantified, so it may have further tags", side)
 		}
-		return fmt.Sprintf("The %s variant type is private or universally quantified, it may not allow the tag(s) %s", side, tags)
+		return fmt.Sprintf("The %s type is private or quantified, so it is not known to allow %s", side, tags)
 	case unify.OpenRow:
-		return fmt.Sprintf("The %s variant type is open and the %s is not", side, other)
+		return fmt.Sprintf("The %s type allows further tags, unlike the %s", side, other)
 	case unify.TagMismatch:
-		return fmt.Sprintf("Types for tag %s are incompatible", tags)
+		return fmt.Sprintf("They disagree on the argument of %s", tags)
 	case unify.NoCommonTag:
-		return "These two variant types have no intersection"
+		return "No tag is allowed by both"
 	case unify.SameHash:
-		return fmt.Sprintf("Variant tags %s have the same hash value. Change one of them.", tags)
+		return fmt.Sprintf("The tags %s would be the same number at run time, so one type cannot have both", tags)
 	case unify.LabelMismatch:
 		return labelMismatch(r.Names[0], r.Names[1])
 	case unify.TooDeep:
@@ -134,9 +134,9 @@ func (p *Printer) reason(r unify.Reason) string {
 func labelMismatch(got, want string) string {
 	switch {
 	case got == "":
-		return "A label " + want + " was expected"
+		return "The parameter should be labelled " + want
 	case want == "":
-		return "The first argument is labeled " + got + ", but an unlabeled argument was expected"
+		return "The parameter " + got + " should have no label"
 	}
-	return "Labels " + got + " and " + want + " do not match"
+	return "The parameter " + got + " should be labelled " + want
 }

@@ -11,50 +11,50 @@ type 'a t = [ `Nest of 'a list t ] (* ERROR "not regular" *)
 (* case: irregular data type *)
 type 'a t = Leaf of 'a | Nest of ('a * 'a) t
 (* case: unbound variable *)
-type t = < m : int; .. > (* ERROR "unbound" *)
+type t = < m : int; .. > (* ERROR "is not a parameter of the type being defined" *)
 (* case: constraints hold within the group *)
 type 'a t = A of 'a constraint 'a = 'b list
-and u = B of int t (* ERROR "Constraints are not satisfied" *)
+and u = B of int t (* ERROR "but a constraint allows only the form" *)
 (* case: nonrec sees the earlier type *)
 type t = int
 module M = struct type nonrec t = t list let x : t = [ 1 ] end
 (* case: duplicate constructor *)
-type t = A | B | A (* ERROR "Two constructors are named A" *)
+type t = A | B | A (* ERROR "This type has a constructor" *)
 (* case: re-export *)
 type 'a t = A | B of 'a
 type 'a u = 'a t = A | B of 'a
 type 'a v = 'a t = B of 'a | A (* ERROR "different order" *)
 (* case: re-export may not reveal a private type *)
 type t = private { x : int }
-type u = t = { x : int } (* ERROR "private type would be revealed" *)
+type u = t = { x : int } (* ERROR "The type is private, and must be declared so" *)
 (* case: GADT result *)
 type _ t = A : int t | B : bool list (* ERROR "should be an instance" *)
 (* case: variance is checked *)
 type +'a ok = 'a list and -'a sink = 'a -> unit
-type +'a t = { mutable x : 'a } (* ERROR "expected to be covariant" *)
+type +'a t = { mutable x : 'a } (* ERROR "but the definition makes it" *)
 (* case: variance is inferred through recursion *)
 type 'a t = A of 'a u and 'a u = B of ('a v -> unit) and 'a v = C of 'a
 type -'a ok = 'a t
-type +'a bad = 'a t (* ERROR "but it is injective contravariant" *)
+type +'a bad = 'a t (* ERROR "but the definition makes it" *)
 (* case: injectivity *)
 module M : sig type !'a t type 'a u end = struct type 'a t = 'a list type 'a u = int end
 type _ ok = Ok : 'a -> 'a M.t ok
-type _ bad = Bad : 'a -> 'a M.u bad (* ERROR "cannot be deduced" *)
+type _ bad = Bad : 'a -> 'a M.u bad (* ERROR "is not determined by" *)
 (* case: variance of an index *)
-type +_ t = Int : int t (* ERROR "cannot be checked" *)
+type +_ t = Int : int t (* ERROR "This constructor's result type constrains a" *)
 (* case: immediacy *)
 type a = A | B [@@immediate]
 type b = { only : a } [@@unboxed] [@@immediate]
-type c = string [@@immediate] (* ERROR "non-pointer" *)
+type c = string [@@immediate] (* ERROR "promises that no value of this type is a" *)
 (* case: unboxed needs one immutable field *)
 type t = { mutable x : int } [@@unboxed] (* ERROR "it is mutable" *)
 (* case: unboxed existentials must be separable *)
 type ok = Ok : 'a list -> ok [@@unboxed]
 type 'a id = Id of 'a [@@unboxed]
-type bad = Bad : 'a id -> bad [@@unboxed] (* ERROR "both float and non-float" *)
+type bad = Bad : 'a id -> bad [@@unboxed] (* ERROR "Unboxed, this existential type would mix floats" *)
 (* case: float records differ from records of abstract types *)
 module M : sig type f type t = { x : f } end =
-  struct type f = float type t = { x : f } end (* ERROR "unboxed floats" *)
+  struct type f = float type t = { x : f } end (* ERROR "Only one of them is known to be all floats," *)
 (* case: private rows *)
 module M : sig type t = private [> `A ] type o = private < x : int; .. > end =
   struct type t = [ `A | `B ] type o = < x : int; y : int > end
@@ -69,39 +69,39 @@ let f = function D { x } -> [ x ] | _ -> []
 exception E = A (* ERROR "The constructor A has type" *)
 (* case: only open types extend *)
 type t = A
-type t += B (* ERROR "not extensible" *)
+type t += B (* ERROR "Constructors can only be added to a type" *)
 (* case: private extensible types *)
 type t = private ..
 module type S = sig type t += A end
-type t += B (* ERROR "Cannot extend private" *)
+type t += B (* ERROR "is private, so constructors cannot be added to" *)
 (* case: extensions respect variance *)
 type +'a t = ..
-type 'a t += A of ('a -> unit) (* ERROR "variances are not satisfied" *)
+type 'a t += A of ('a -> unit) (* ERROR "but the definition makes it" *)
 (* case: externals, with independent errors *)
 external ok : (float[@unboxed]) -> (int[@untagged]) = "ok_byte" "ok" [@@noalloc]
-external constant : int = "constant" (* ERROR "must be functions" *)
-external one_name : float -> float = "f" [@@unboxed] (* ERROR "native code version" *)
-external text : (string[@unboxed]) -> unit = "a" "b" (* ERROR "how to unbox" *)
-external deep : (float[@unboxed]) list -> unit = "a" "b" (* ERROR "direct argument" *)
+external constant : int = "constant" (* ERROR "An external must have a function type" *)
+external one_name : float -> float = "f" [@@unboxed] (* ERROR "With [@untagged] or [@unboxed], an external" *)
+external text : (string[@unboxed]) -> unit = "a" "b" (* ERROR "[@unboxed] applies only to float, int32, int64" *)
+external deep : (float[@unboxed]) list -> unit = "a" "b" (* ERROR "] applies to a whole argument or result of an" *)
 let still_bound = constant
 (* case: a type is not used by its own group *)
 [@@@warning "+34"]
 module M : sig val x : int end = struct
-  type a = b list (* WARNING "unused type a" *)
-  and b = [ `A of a ] (* WARNING "unused type b" *)
+  type a = b list (* WARNING "the type a is never used" *)
+  and b = [ `A of a ] (* WARNING "the type b is never used" *)
   type c = d and d = int
   let x : c = 1
 end
 (* case: val outside a signature *)
-val x : int (* ERROR "only allowed in signatures" *)
+val x : int (* ERROR "val belongs in a signature or a .mli file" *)
 (* case: immediacy is settled where a type is defined *)
 module F (X : sig type t end) = struct type u = X.t end
 module R = F (struct type t = int end)
-type v = R.u [@@immediate] (* ERROR "non-pointer" *)
+type v = R.u [@@immediate] (* ERROR "promises that no value of this type is a" *)
 (* case: a constructor's own attribute excuses it *)
 [@@@warning "+37"]
 module M : sig type t end = struct
   type t =
     | Excused [@warning "-37"]
-    | Unused (* WARNING "unused constructor Unused" *)
+    | Unused (* WARNING "the constructor Unused is never used" *)
 end

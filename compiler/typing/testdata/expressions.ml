@@ -15,14 +15,14 @@ let rec eval : type a. a term -> a = function
   | Pair (a, b) -> (eval a, eval b)
 let only_int : int term -> int = function Int n -> n
 let refuted : int term -> int = function Int n -> n | _ -> .
-let reachable : type a. a term -> int = function Int n -> n | _ -> . (* ERROR "could not be refuted" *)
+let reachable : type a. a term -> int = function Int n -> n | _ -> . (* ERROR "This case claims that no value reaches it, but" *)
 let wrong : type a. a term -> a = function Int _ -> true | _ -> raise Not_found (* ERROR "bool" *)
 let flexible = function Int _ -> 0 | Is_zero _ -> 1 (* ERROR "the value that it matches" *)
 
 type (_, _) equal = Refl : ('a, 'a) equal
 let cast (type a b) (Refl : (a, b) equal) (x : a) : b = x
 let ambiguous (type a) (w : (a, int) equal) (x : a) =
-  match w with Refl -> if x = x then x else 0 (* ERROR "ambiguous" *)
+  match w with Refl -> if x = x then x else 0 (* ERROR "only by a GADT equation, which does not hold" *)
 let through_let (type a) (w : (a, int) equal) (x : a) : int = let Refl = w in x
 let in_alternative : type a. a term * a -> int = function
   | Int _, 0 | Is_zero _, true -> 0
@@ -34,7 +34,7 @@ let hidden_arity : type a. (a, int -> int) equal -> a = fun Refl x -> x (* ERROR
 
 type packed = Packed : 'a * ('a -> int) -> packed
 let use (Packed (x, f)) = f x
-let escape (Packed (x, _)) = x (* ERROR "escape" *)
+let escape (Packed (x, _)) = x (* ERROR "would be used outside the scope that defines it" *)
 let Packed (_, _) = Packed (1, id) (* ERROR "at top level" *)
 let name (Packed (type a) ((x, f) : a * (a -> int))) = f (x : a)
 let unnamed (Packed (type a) ((x, f) : _ * _)) = f x (* ERROR "without a name" *)
@@ -58,11 +58,11 @@ let covariant = let l = id [] in (1 :: l, "a" :: l)
 let contravariant () = let f = id id in (f 1, f "a") (* ERROR "has type string" *)
 let matched = match fun x -> x with f -> (f 1, f "a")
 let after_effect = let f = (ignore 1; fun x -> x) in (f 1, f "a")
-let cyclic x = x x (* ERROR "occurs inside" *)
+let cyclic x = x x (* ERROR "would have to equal" *)
 
 type 'a nest = Leaf of 'a | Node of ('a * 'a) nest
 let rec depth : 'a. 'a nest -> int = function Leaf _ -> 0 | Node n -> 1 + depth n
-let rec unannotated = function Leaf _ -> 0 | Node n -> 1 + unannotated n (* ERROR "occurs inside" *)
+let rec unannotated = function Leaf _ -> 0 | Node n -> 1 + unannotated n (* ERROR "would have to equal" *)
 let narrow : 'a. 'a -> 'a = fun x -> x + 1 (* ERROR "less general" *)
 let captured y = let f : 'a. 'a -> 'a = fun _ -> y in f (* ERROR "less general" *)
 let named () = let f (x : 'a) = x in (f 1, f "a") (* ERROR "has type string" *)
@@ -118,7 +118,7 @@ let one_sided = function Some x | None -> x (* ERROR "only one side" *)
 let differently = function (x, "a") | (1, x) -> x | _ -> 0 (* ERROR "left of this or-pattern" *)
 let range = function 1 .. 2 -> 0 | _ -> 1 (* ERROR "two characters" *)
 let missing = function 'a' .. 'z' -> 0 (* WARNING "not exhaustive" *)
-let unused = function _ -> 0 | 1 -> 1 (* WARNING "case is unused" *)
+let unused = function _ -> 0 | 1 -> 1 (* WARNING "this case is never used: earlier ones take all" *)
 let forced (lazy x) = x + 1
 
 let caught f = match f () with Some x | exception Failure x -> x | None -> ""
@@ -133,7 +133,7 @@ let lenient = function `Red -> 0 | _ -> 1
 let _ = lenient `Blue
 let dispatch = function #colour as c -> closed c | `Blue -> 2
 let widened (c : colour) = (c :> [ colour | `Blue ])
-let narrowed (c : colour) = (c : colour :> [ `Red ]) (* ERROR "not a subtype" *)
+let narrowed (c : colour) = (c : colour :> [ `Red ]) (* ERROR "This coercion needs" *)
 
 let smallest = -4611686018427387904
 let all_bits = 0xFFFF_FFFFl
@@ -195,12 +195,12 @@ external id : 'a -> 'a = "id"
 
 module type SHOW = sig type t val value : t val show : t -> string end
 let show (module S : SHOW) = S.show S.value
-let leak (module S : SHOW) = S.value (* ERROR "escape" *)
+let leak (module S : SHOW) = S.value (* ERROR "would be used outside the scope that defines it" *)
 let shared (type a) (module S : SHOW with type t = a) : a = S.value
 let unknown (module S) = () (* ERROR "not known here" *)
 let packed = show (module struct type t = string let value = "a" let show = id end)
-let local () = let module M = struct type t = A end in M.A (* ERROR "escape" *)
-let opened () = let open struct type t = A end in A (* ERROR "escape" *)
+let local () = let module M = struct type t = A end in M.A (* ERROR "would be used outside the scope that defines it" *)
+let opened () = let open struct type t = A end in A (* ERROR "would be used outside the scope that defines it" *)
 
 let ( let* ) x f = match x with None -> None | Some x -> f x
 let ( and* ) a b = match (a, b) with Some a, Some b -> Some (a, b) | _ -> None
@@ -211,7 +211,7 @@ type _ eff += Ask : int eff
 external continue : ('a, 'b) continuation -> 'a -> 'b = "continue"
 let handled f = match f () with x -> x ^ "" | effect Ask, k -> continue k 1
 let wrong_answer f = try f () with effect Ask, k -> continue k "a" (* ERROR "string" *)
-let in_guard f = try f () with effect Ask, k when continue k 1 -> true (* ERROR "Unbound value k" *)
+let in_guard f = try f () with effect Ask, k when continue k 1 -> true (* ERROR "value k is not defined" *)
 let in_function = function effect Ask, _ -> 0 (* ERROR "whole case" *)
 let method_call o = o#size + 1
 let no_method (o : < size : int >) = o#szie (* ERROR "Did you mean size?" *)
@@ -223,16 +223,16 @@ external ( = ) : 'a -> 'a -> bool = "%equal"
 external raise : exn -> 'a = "%raise"
 external ignore : 'a -> unit = "%ignore"
 
-let unused () = let x = 1 in () (* WARNING "unused variable" *)
+let unused () = let x = 1 in () (* WARNING "the variable x is never used" *)
 let underscore () = let _x = 1 in ()
-let parameter x = () (* WARNING "unused variable" *)
-let half p = let (a, b) = p in a (* WARNING "unused variable" *)
-let alias = function (Some _ as o) -> 0 | None -> 1 (* WARNING "unused variable" *)
+let parameter x = () (* WARNING "the variable x is never used" *)
+let half p = let (a, b) = p in a (* WARNING "the variable b is never used" *)
+let alias = function (Some _ as o) -> 0 | None -> 1 (* WARNING "the variable o is never used" *)
 let silenced () = let[@warning "-26"] x = 1 in ()
 let rec needless x = x (* WARNING "not recursive" *)
-let only_itself () = let rec loop () = loop () in () (* WARNING "unused variable" *)
+let only_itself () = let rec loop () = loop () in () (* WARNING "the variable loop is never used" *)
 let mutual () = let rec a () = b () and b () = a () in a ()
-let index () = for i = 1 to 2 do () done (* WARNING "unused for index" *)
+let index () = for i = 1 to 2 do () done (* WARNING "is never used" *)
 let add a b = a + b
 let statement () = add 1 2; () (* WARNING "value is lost" *)
 let partial () = add 1; () (* WARNING "call is partial" *)
@@ -246,7 +246,7 @@ let message f = try f () with Failure "a" -> () (* WARNING "meant for people" *)
 let[@inline] constant = 1 (* WARNING "no effect here" *)
 let outside x = add x x [@inlined] (* WARNING "no effect here" *)
 let[@inline] placed x = (add [@inlined]) x (((add [@inlined]) : int -> int -> int) x x)
-let[@inline sometimes] payload x = x (* WARNING "illegal payload" *)
+let[@inline sometimes] payload x = x (* WARNING "is ignored because of its payload" *)
 
 (* case: a local abbreviation does not depend on an equation *)
 type _ t = Int : int t
@@ -279,7 +279,7 @@ let copy = origin
 let moved = { x = copy.x; y = 1 }
 let run () = origin 1; ()
 let unrelated : int = "a" (* ERROR "has type string" *)
-let also = (origin, missing) (* ERROR "Unbound value missing" *)
+let also = (origin, missing) (* ERROR "value missing is not defined" *)
 
 (* case: hints for common slips *)
 external ( + ) : int -> int -> int = "%addint"

@@ -3,13 +3,13 @@ module M : sig type t val x : t end = struct type t = int let x = 1 end
 let y : int = M.x (* ERROR "M.t" *)
 (* case: a mismatch names the part that differs, and checking goes on *)
 module M : sig module N : sig val f : 'a -> 'a end end =
-  struct module N = struct let f (x : int) = x end end (* ERROR "In module N: The value f does not match" *)
+  struct module N = struct let f (x : int) = x end end (* ERROR "In module N: The value f is provided as" *)
 module P : sig val length : int end = struct let lenght = 1 end (* ERROR "Did you mean lenght?" *)
 let id = M.N.f P.length
 (* case: names are unique *)
 let x = 1 let x = 2
 type t
-type t (* ERROR "Multiple definition of the type name t" *)
+type t (* ERROR "is defined twice in one module. Only a value" *)
 (* case: included items may be shadowed *)
 module A = struct type t = T let x = T end
 module B = struct include A type t = int let y = x end
@@ -22,7 +22,7 @@ end
 (* case: an opened structure is not exported *)
 module M = struct open struct type t = int let hidden : t = 1 end let shown = hidden end
 let a : int = M.shown
-let b = M.hidden (* ERROR "Unbound value" *)
+let b = M.hidden (* ERROR "value M.hidden is not defined" *)
 (* case: applicative functors *)
 module F (X : sig end) : sig type t val x : t end = struct type t = int let x = 1 end
 module A = struct end
@@ -36,12 +36,12 @@ module F () : sig type t val x : t end = struct type t = int let x = 1 end
 module A = F ()
 module B = F ()
 let x : A.t = B.x (* ERROR "B.t" *)
-module G (X : sig end) = F () (* ERROR "creates fresh types" *)
+module G (X : sig end) = F () (* ERROR "so the functor around it must be generative:" *)
 (* case: an anonymous argument is eliminated *)
 module F (X : sig type t val x : t end) = struct let y = X.x end
 module A = F (struct type t = int let x = 1 end)
 let y : int = A.y
-module B = F (struct type t = T let x = T end) (* ERROR "cannot be eliminated" *)
+module B = F (struct type t = T let x = T end) (* ERROR "The argument has no name, but the result must" *)
 (* case: functor parameters are contravariant *)
 module F (X : sig val x : int end) = struct end
 module Ok : functor (X : sig val x : int val y : int end) -> sig end = F
@@ -49,9 +49,9 @@ module Bad : functor (X : sig end) -> sig end = F (* ERROR "In the functor's par
 (* case: applications in paths are checked *)
 module F (X : sig type t end) = struct type u = X.t end
 module A = struct end
-type t = F(A).u (* ERROR "ill-typed" *)
+type t = F(A).u (* ERROR "the argument does not match the functor's" *)
 (* case: parameters cannot be aliased *)
-module type F = functor (X : sig end) -> sig module Y = X end (* ERROR "cannot be aliased" *)
+module type F = functor (X : sig end) -> sig module Y = X end (* ERROR "is a functor's parameter or a recursive module," *)
 (* case: equal module types have the same layout *)
 module M : sig module type S = sig val a : int val b : int end end =
   struct module type S = sig val b : int val a : int end end (* ERROR "same order" *)
@@ -59,15 +59,15 @@ module M : sig module type S = sig val a : int val b : int end end =
 module type S = sig type t module M : sig type 'a u end val x : t M.u end
 module type T = S with type t = int and type 'a M.u = 'a list
 module F (X : T) = struct let x : int list = X.x end
-module type U = S with type 'a t = int (* ERROR "different arities" *)
+module type U = S with type 'a t = int (* ERROR "The number of type parameters differs" *)
 (* case: destructive substitution *)
 module type S = sig type 'a t module K : sig type k end val x : K.k t end
 module Key = struct type k = int end
 module M : S with type 'a t := 'a * 'a and module K := Key = struct let x = (1, 2) end
-type gone = int M.t (* ERROR "Unbound type constructor" *)
+type gone = int M.t (* ERROR "type constructor M.t is not defined" *)
 (* case: a substitution may not change an aliased module *)
 module type S = sig module M : sig type t end module A = M end
-module type T = S with type M.t := int (* ERROR "which is aliased" *)
+module type T = S with type M.t := int (* ERROR "would no longer be the same module" *)
 (* case: local substitutions *)
 module type S = sig type a := int type b := a list module type T := sig val x : b end module M : T end
 module X : S = struct module M = struct let x = [ 1 ] end end
@@ -94,18 +94,18 @@ end
 module rec A : sig type t = B.t list end = A (* ERROR "cyclic" *)
 and B : sig type t = A.t end = B
 (* case: a recursive module's type may not depend on itself *)
-module rec A : sig module type S end = A and B : A.S = B (* ERROR "Illegal recursive module reference" *)
+module rec A : sig module type S end = A and B : A.S = B (* ERROR "The signature of this recursive module is not" *)
 (* case: first-class modules *)
 module type S = sig type t val x : t end
 let get (type a) (module M : S with type t = a) = M.x
 let one : int = get (module struct type t = int let x = 1 end)
-let leak (module M : S) = M.x (* ERROR "escape" *)
-let local = get (module struct type t = T let x = T end) (* ERROR "cannot be exported" *)
+let leak (module M : S) = M.x (* ERROR "would be used outside the scope that defines it" *)
+let local = get (module struct type t = T let x = T end) (* ERROR "depends on a definition inside it, so the" *)
 (* case: weak variables cannot be exported *)
 let id x = x
 module M : sig val f : int -> int end = struct let f = id id end
 module N = struct
-  let f = id id (* ERROR "cannot be generalized" *)
+  let f = id id (* ERROR "A weak variable stands for one type, which" *)
 end
 (* case: a weak variable cannot become polymorphic *)
 let id x = x
@@ -114,8 +114,8 @@ module M : sig val f : 'a -> 'a end = struct let f = id id end (* ERROR "does no
 [@@@warning "+32+60"]
 module M : sig val kept : int end = struct
   let kept = 1
-  let dropped = 2 (* WARNING "unused value dropped" *)
-  module Inner = struct end (* WARNING "unused module Inner" *)
+  let dropped = 2 (* WARNING "the value dropped is never used" *)
+  module Inner = struct end (* WARNING "the module Inner is never used" *)
 end
 (* case: a weak row cannot become polymorphic *)
 let skip x `A = x

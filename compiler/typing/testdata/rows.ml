@@ -3,12 +3,12 @@ let f = function `A -> 0 | `B n -> n
 let g = function `A -> 1 | `C -> 2
 let both x = (f x, g x)
 let _ = both `A
-let _ = both `C (* ERROR "does not allow tag(s) `C" *)
+let _ = both `C (* ERROR "type has no room for" *)
 
 (* case: rows with no tag in common *)
 let f = function `A -> 0
 let g = function `B -> 0
-let both x = (f x, g x) (* ERROR "no intersection" *)
+let both x = (f x, g x) (* ERROR "No tag is allowed by both" *)
 
 (* case: conjunctive arguments only fail when the tag is used *)
 let f = function `A (_ : int) -> 0 | `B -> 0
@@ -18,15 +18,15 @@ let _ = both `B
 let _ = both (`A 1) (* ERROR "string" *)
 
 (* case: a tag has an argument or has none *)
-let _ = [ `A; `A 1 ] (* ERROR "tag `A" *)
+let _ = [ `A; `A 1 ] (* ERROR "They disagree on the argument of" *)
 
 (* case: tags with one hash *)
-let _ = [ `azdwbie; `c7diagq ] (* ERROR "same hash" *)
+let _ = [ `azdwbie; `c7diagq ] (* ERROR "would be the same number at run time, so one" *)
 
 (* case: recursion needs an object or a variant *)
 let rec depth = function `Leaf -> 0 | `Node t -> depth t
 let again o = o#next o
-let bad x = x x (* ERROR "occurs inside" *)
+let bad x = x x (* ERROR "would have to equal" *)
 
 (* case: recursive abbreviations are compared by unfolding *)
 type 'a one = [ `Nil | `Cons of 'a * 'a one ]
@@ -44,7 +44,7 @@ let h (x : string pair) : bool pair = x (* ERROR "bool" *)
 (* case: a weak row cannot be given a polymorphic type *)
 type 'a box = { mutable contents : 'a }
 let last = { contents = None }
-module M : sig val keep : [< `A | `B ] -> unit end = struct (* ERROR "mismatch" *)
+module M : sig val keep : [< `A | `B ] -> unit end = struct (* ERROR "This module does not match its signature" *)
   let keep x = match x with `A | `B -> last.contents <- Some x
 end
 
@@ -52,16 +52,16 @@ end
 type small = [ `A ] and large = [ `A | `B ]
 let list (x : small list) = (x :> large list)
 let func (x : large -> small) = (x :> small -> large)
-let array (x : small array) = (x : small array :> large array) (* ERROR "not a subtype" *)
+let array (x : small array) = (x : small array :> large array) (* ERROR "This coercion needs" *)
 
 (* case: objects have width and depth subtyping *)
 let f (o : < a : [ `A ]; b : int >) = (o :> < a : [ `A | `B ] >)
-let g (o : < a : int >) = (o : < a : int > :> < a : int; b : int >) (* ERROR "no method b" *)
+let g (o : < a : int >) = (o : < a : int > :> < a : int; b : int >) (* ERROR "type lacks the method" *)
 
 (* case: a private abbreviation coerces one way *)
 type id = private int
 let out (x : id list) = (x :> int list)
-let back (x : int) = (x : int :> id) (* ERROR "not a subtype" *)
+let back (x : int) = (x : int :> id) (* ERROR "This coercion needs" *)
 
 (* case: a private variant row stays open *)
 module F (X : sig type t = private [> `A ] end) = struct
@@ -77,7 +77,7 @@ module F (X : sig type t = private < m : int; .. > end) = struct
 end
 module M = F (struct type t = < m : int; n : int > end)
 module G (X : sig type t = private < m : int; .. > end) = struct
-  let closed (x : X.t) : < m : int > = x (* ERROR "abstract row" *)
+  let closed (x : X.t) : < m : int > = x (* ERROR "type may have further methods, which are not" *)
 end
 
 (* case: polymorphic methods are equal up to renaming *)
@@ -85,7 +85,7 @@ let f (o : < m : 'a 'b. 'a -> 'b -> 'a >) : < m : 'y 'x. 'x -> 'y -> 'x > = o
 let g (o : < m : 'a 'b. 'a -> 'b -> 'a >) : < m : 'a 'b. 'a -> 'b -> 'b > = o (* ERROR "method m" *)
 
 (* case: a universal variable does not escape *)
-let f (o : < m : 'a. 'a -> 'a >) : < m : 'a. 'a -> 'b > = o (* ERROR "escape" *)
+let f (o : < m : 'a. 'a -> 'a >) : < m : 'a. 'a -> 'b > = o (* ERROR "would be used outside the type that quantifies" *)
 
 (* case: a method must be as general as its annotation *)
 let o = object method m : 'a. 'a -> 'a = fun _ -> 1 end (* ERROR "less general" *)
@@ -136,7 +136,7 @@ type t = < m : 'a. 'a list as 'b > * 'b (* ERROR "out of its scope" *)
 type (_, _) eq = Refl : ('a, 'a) eq
 module F (X : sig type 'a t end) = struct
   type (_, _) image = Image : ('a X.t, 'a) image
-  let confuse (type t a b) (Image : (t, a) image) (Image : (t, b) image) : (a, b) eq = Refl (* ERROR "not compatible" *)
+  let confuse (type t a b) (Image : (t, a) image) (Image : (t, b) image) : (a, b) eq = Refl (* ERROR "They differ where one has" *)
 end
 
 (* case: a match may instantiate the variables of what it matches *)
@@ -146,4 +146,4 @@ let f (x : 'a M.t w) (y : 'a) : int = match x with W -> y
 
 (* case: string and bytes are not known to differ *)
 type (_, _) eq = Refl : ('a, 'a) eq
-let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "could not be refuted" *)
+let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "This case claims that no value reaches it, but" *)
