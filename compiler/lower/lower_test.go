@@ -150,7 +150,7 @@ func TestDiagnostics(t *testing.T) {
 		{`external f : int -> int = "%addint" let g x = f x`, "Wrong arity"},
 		{"module rec A : sig val x : int end = B and B : sig val x : int end = A", "A -> B -> A"},
 		{"type t = N of t * t let[@tail_mod_cons] rec f x = N (f x, f x)", "several ways"},
-		{"let rec f x = 1 + (f [@tailcall]) x", "expected tailcall"},
+		{"let rec f x = 1 + (f [@tailcall]) x", "not in tail position"},
 		{"let rec x = x + 1", "let rec"},
 		{"let rec x = x", "let rec"},
 		{"let rec f () = x and x = f ()", "let rec"},
