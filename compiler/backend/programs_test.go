@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"caravan/compiler/backend/native"
 )
+
+func TestMain(m *testing.M) { native.Main(m) }
 
 // repeat joins count copies of pattern, with each # replaced by the copy's number.
 func repeat(count int, pattern, separator string) string {
@@ -131,7 +135,7 @@ b2()
   return(u)`, "1\n"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := run(t, "l=100k", compileText(t, prelude+test.text)); got != test.want {
+			if got := native.Run(t, "l=100k", native.CompileText(t, prelude+test.text)); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/compiler/backend/native"
 	"caravan/compiler/obj"
 )
 
@@ -17,14 +18,14 @@ const wantMarker = "-- want --\n"
 // TestGeneratedCode compares the machine code of small functions, each of which shows one thing that the back end
 // does well, with what follows them in their files.
 func TestGeneratedCode(t *testing.T) {
-	paths := must(filepath.Glob("testdata/*.ir"))(t)
+	paths := native.Must(filepath.Glob("testdata/*.ir"))(t)
 	if len(paths) == 0 {
 		t.Fatal("no test data")
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			text, want, _ := strings.Cut(string(must(os.ReadFile(path))(t)), wantMarker)
-			file := compileText(t, "unit @T @T.f\n"+text)
+			text, want, _ := strings.Cut(string(native.Must(os.ReadFile(path))(t)), wantMarker)
+			file := native.CompileText(t, "unit @T @T.f\n"+text)
 			got := ""
 			for i, atom := range file.Atoms {
 				if atom.Section == obj.Text {

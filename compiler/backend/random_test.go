@@ -9,6 +9,7 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"caravan/compiler/backend"
+	"caravan/compiler/backend/native"
 	"caravan/compiler/obj"
 )
 
@@ -25,17 +26,17 @@ func TestRandomPrograms(t *testing.T) {
 		var wants []string
 		for seed := start; seed < min(start+batch, *firstSeed+*programs); seed++ {
 			unit := randomUnit(seed)
-			file := compile(t, unit)
+			file := native.Compile(t, unit)
 			checkDecodes(t, file)
 			if want, finished := evaluate(unit); finished {
 				files, wants = append(files, file), append(wants, want)
 			}
 		}
-		if run(t, tinyNursery, files...) == strings.Join(wants, "") {
+		if native.Run(t, tinyNursery, files...) == strings.Join(wants, "") {
 			continue
 		}
 		for i, file := range files {
-			if got := run(t, tinyNursery, file); got != wants[i] {
+			if got := native.Run(t, tinyNursery, file); got != wants[i] {
 				t.Fatalf("%s: %s", file.Name, firstDifference(got, wants[i]))
 			}
 		}
@@ -87,7 +88,7 @@ func TestOutputIgnoresParallelism(t *testing.T) {
 		other := randomUnit(seed + 1)
 		unit.Funcs, unit.Data = append(unit.Funcs, other.Funcs...), append(unit.Data, other.Data...)
 	}
-	want := compile(t, unit).Encode()
+	want := native.Compile(t, unit).Encode()
 	for _, workers := range []int{1, 5} {
 		if !bytes.Equal(backend.Compile(unit, backend.Options{Workers: workers}).Encode(), want) {
 			t.Errorf("%d workers gave different bytes", workers)

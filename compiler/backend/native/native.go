@@ -1,4 +1,5 @@
-package backend_test
+// Package native lets the tests of the back end and the linker run hand-made IR. It is only for tests.
+package native
 
 import (
 	"context"
@@ -47,14 +48,16 @@ func showFloat(_ *machine.Domain, x float64) int64 {
 	return 1
 }
 
-func TestMain(m *testing.M) {
+// Main must be called from TestMain.
+func Main(m *testing.M) {
 	if descriptor.Program.Initialisers.Address != 0 {
 		machine.Run(&descriptor.Program)
 	}
 	m.Run()
 }
 
-func must[T any](result T, err error) func(*testing.T) T {
+// Must returns a function that gives result, or fails the test with err.
+func Must[T any](result T, err error) func(*testing.T) T {
 	return func(t *testing.T) T {
 		t.Helper()
 		if err != nil {
@@ -64,10 +67,11 @@ func must[T any](result T, err error) func(*testing.T) T {
 	}
 }
 
-func ownExecutable(t *testing.T) []byte { return must(os.ReadFile(must(os.Executable())(t)))(t) }
+// Runtime returns the executable to link with. It has the primitives show_word and show_float.
+func Runtime(t *testing.T) []byte { return Must(os.ReadFile(Must(os.Executable())(t)))(t) }
 
-// compile passes the object file through its encoding.
-func compile(t *testing.T, unit *ir.Unit) *obj.File {
+// Compile verifies and compiles a unit, and passes the object file through its encoding.
+func Compile(t *testing.T, unit *ir.Unit) *obj.File {
 	t.Helper()
 	for _, f := range unit.Funcs {
 		f.Tidy()
@@ -75,22 +79,23 @@ func compile(t *testing.T, unit *ir.Unit) *obj.File {
 	if err := ir.Verify(unit); err != nil {
 		t.Fatal(err)
 	}
-	return must(obj.Decode(backend.Compile(unit, backend.Options{Workers: 2}).Encode()))(t)
+	return Must(obj.Decode(backend.Compile(unit, backend.Options{Workers: 2}).Encode()))(t)
 }
 
-func compileText(t *testing.T, text string) *obj.File {
+// CompileText compiles the text form of a unit.
+func CompileText(t *testing.T, text string) *obj.File {
 	t.Helper()
-	return compile(t, must(ir.Parse(text))(t))
+	return Compile(t, Must(ir.Parse(text))(t))
 }
 
 // stress has the runtime collect every so many bytes, and verify the heap.
 const stress = "50000"
 
-// run links and runs a program, and returns all that it prints.
-func run(t *testing.T, parameters string, files ...*obj.File) string {
+// Run links and runs a program, and returns all that it prints.
+func Run(t *testing.T, parameters string, files ...*obj.File) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "program")
-	if err := os.WriteFile(path, must(link.Link(ownExecutable(t), files, link.Options{}))(t), 0o755); err != nil {
+	if err := os.WriteFile(path, Must(link.Link(Runtime(t), files, link.Options{}))(t), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

@@ -1,4 +1,4 @@
-package backend_test
+package link_test
 
 import (
 	"bytes"
@@ -8,12 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/compiler/backend/native"
 	"caravan/compiler/ir"
 	"caravan/compiler/link"
 	"caravan/compiler/obj"
 )
 
-// The linker is tested here because its tests need compiled code and a runtime.
+func TestMain(m *testing.M) { native.Main(m) }
 
 const library = `unit @Lib @Lib.init
 data @Lib.module block 0 _ @Lib.closure
@@ -51,17 +52,17 @@ b0()
 
 func linked(t *testing.T, options link.Options, files ...*obj.File) *elf.File {
 	t.Helper()
-	return must(elf.NewFile(bytes.NewReader(must(link.Link(ownExecutable(t), files, options))(t))))(t)
+	return native.Must(elf.NewFile(bytes.NewReader(native.Must(link.Link(native.Runtime(t), files, options))(t))))(t)
 }
 
 func TestLinkInitialisesInOrderAndMergesSharedAtoms(t *testing.T) {
-	if got := run(t, "", compileText(t, library), compileText(t, client)); got != "1\n2\n" {
+	if got := native.Run(t, "", native.CompileText(t, library), native.CompileText(t, client)); got != "1\n2\n" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestLinkDropsTheFieldsThatNothingReads(t *testing.T) {
-	symbols := must(linked(t, link.Options{}, compileText(t, library), compileText(t, client)).Symbols())(t)
+	symbols := native.Must(linked(t, link.Options{}, native.CompileText(t, library), native.CompileText(t, client)).Symbols())(t)
 	for name, want := range map[string]bool{"Lib.text": true, "Lib.unused": false} {
 		if got := slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == name }); got != want {
 			t.Errorf("%s is in the symbol table: %t", name, got)
@@ -92,11 +93,11 @@ b0()
   return(u)
 `
 	instance := func(name, shown string) *obj.File {
-		return compileText(t, strings.NewReplacer("@U", "@"+name, "Nw", shown).Replace(unit))
+		return native.CompileText(t, strings.NewReplacer("@U", "@"+name, "Nw", shown).Replace(unit))
 	}
 	files := []*obj.File{instance("A", "1w"), instance("B", "2w"), instance("C", "1w")}
 	var kept []string
-	for _, symbol := range must(linked(t, link.Options{}, files...).Symbols())(t) {
+	for _, symbol := range native.Must(linked(t, link.Options{}, files...).Symbols())(t) {
 		if strings.HasSuffix(symbol.Name, "count$$x") {
 			kept = append(kept, symbol.Name)
 		}
@@ -104,13 +105,13 @@ b0()
 	if want := []string{"A.count$$x", "B.count$$x"}; !slices.Equal(kept, want) {
 		t.Errorf("kept %q, want %q", kept, want)
 	}
-	if got := run(t, "", files...); got != "1\n2\n1\n" {
+	if got := native.Run(t, "", files...); got != "1\n2\n1\n" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
-	for _, segment := range linked(t, link.Options{}, compileText(t, library)).Progs {
+	for _, segment := range linked(t, link.Options{}, native.CompileText(t, library)).Progs {
 		if segment.Flags&elf.PF_W != 0 && segment.Flags&elf.PF_X != 0 {
 			t.Errorf("%+v", segment.ProgHeader)
 		}
@@ -118,30 +119,30 @@ func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
 }
 
 func TestLinkErrors(t *testing.T) {
-	lib := compileText(t, library)
+	lib := native.CompileText(t, library)
 	for want, files := range map[string][]*obj.File{
-		"Main.init uses Lib.text, which none":              {compileText(t, client)},
+		"Main.init uses Lib.text, which none":              {native.CompileText(t, client)},
 		"is defined by both Lib and Lib":                   {lib, lib},
-		`Lib.unused uses the external "no_such_primitive"`: {lib, compileText(t, strings.Replace(client, "@$shared)", "@Lib.module)", 1))},
+		`Lib.unused uses the external "no_such_primitive"`: {lib, native.CompileText(t, strings.Replace(client, "@$shared)", "@Lib.module)", 1))},
 	} {
-		if _, err := link.Link(ownExecutable(t), files, link.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := link.Link(native.Runtime(t), files, link.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
 func TestDebugLinkGivesCallsTheirLines(t *testing.T) {
-	unit := must(ir.Parse(client))(t)
+	unit := native.Must(ir.Parse(client))(t)
 	unit.Places = map[ir.Symbol][]ir.Place{"Main.init": {{File: "main.ml", Line: 12}}}
 	unit.Funcs[0].Blocks[0].Instrs[0].Site = &ir.Site{Scope: "Main.init"}
-	data := must(linked(t, link.Options{Debug: true}, compileText(t, library), compile(t, unit)).DWARF())(t)
+	data := native.Must(linked(t, link.Options{Debug: true}, native.CompileText(t, library), native.Compile(t, unit)).DWARF())(t)
 	reader := data.Reader()
-	for entry := must(reader.Next())(t); entry != nil; entry = must(reader.Next())(t) {
+	for entry := native.Must(reader.Next())(t); entry != nil; entry = native.Must(reader.Next())(t) {
 		if entry.Val(dwarf.AttrName) != "main.ml" {
 			continue
 		}
 		var line dwarf.LineEntry
-		err := must(data.LineReader(entry))(t).SeekPC(entry.Val(dwarf.AttrLowpc).(uint64), &line)
+		err := native.Must(data.LineReader(entry))(t).SeekPC(entry.Val(dwarf.AttrLowpc).(uint64), &line)
 		if err != nil || line.File.Name != "main.ml" || line.Line != 12 {
 			t.Errorf("got %+v, %v", line, err)
 		}
