@@ -55,6 +55,7 @@ func commands() []command {
 		{"compile", "[FLAG]... FILE...", "compile modules to .cvi, .cvx and .cvo files", defineCompile},
 		{"link", "[FLAG]... -o EXE FILE.cvo...", "link compiled modules", defineLink},
 		{"inspect", "FILE...", "print a .cvi, .cvx or .cvo file", defineInspect},
+		{"explain", "[FLAG]... FILE...", "report which calls were inlined and why, and what still allocates", defineExplain},
 		{"stdlib", "[FLAG]... -o FILE.cva FILE...", "compile the standard library, as the toolchain does", defineStdlib},
 	}
 }

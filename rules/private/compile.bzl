@@ -107,6 +107,35 @@ def _compile_each(ctx, target, modules, deps):
             used.extend(found or [])
         _compile_action(ctx, target, [module], used, flags, "module %s of %%{label}" % name)
 
+def _source_flags(ctx, wrapper):
+    return (
+        ["-O" + ctx.attr._opt[OptInfo].level] +
+        (["-wrap=" + wrapper] if wrapper else []) +
+        ["-open=" + opened for opened in ctx.attr.opens] +
+        ctx.attr.copts
+    )
+
+def explain_sources(ctx, wrapper = None):
+    """Returns the output group `explain`: the optimiser's report on `srcs`, as text, JSON and a page."""
+    if not ctx.files.srcs:
+        return OutputGroupInfo(explain = [])
+    reports = [ctx.actions.declare_file("%s.explain.%s" % (ctx.label.name, ext)) for ext in ["txt", "json", "html"]]
+    imports = [file for dep in ctx.attr.deps for module in dep[OCamlInfo].modules.values() for file in module.imports]
+
+    args = caravan_args(ctx, "explain").add("-separate").add_all(_source_flags(ctx, wrapper))
+    args.add_all(reports, before_each = "-o")
+    args.add_all(imports, format_each = "-import=%s")
+    args.add_all(ctx.files.srcs)
+    run_caravan(
+        ctx,
+        args,
+        inputs = ctx.files.srcs + imports + [ctx.toolchains[TOOLCHAIN_TYPE].stdlib],
+        outputs = reports,
+        mnemonic = "OCamlExplain",
+        progress_message = "Explaining the optimisation of %{label}",
+    )
+    return OutputGroupInfo(explain = reports)
+
 def compile_sources(ctx, wrapper = None):
     """Registers the actions that compile a target's `srcs`.
 
@@ -130,10 +159,7 @@ def compile_sources(ctx, wrapper = None):
     target = struct(
         wrapper = wrapper,
         label_index = _write_label_index(ctx, deps),
-        flags = ["-O" + ctx.attr._opt[OptInfo].level, "-label=" + label] +
-                (["-wrap=" + wrapper] if wrapper else []) +
-                ["-open=" + opened for opened in ctx.attr.opens] +
-                ctx.attr.copts,
+        flags = ["-label=" + label] + _source_flags(ctx, wrapper),
     )
     if ctx.attr.module_deps:
         _compile_each(ctx, target, modules, deps)

@@ -1,6 +1,6 @@
 """The ocaml_binary and ocaml_test rules."""
 
-load(":compile.bzl", "COMPILE_ATTRS", "collect_runfiles", "compile_sources")
+load(":compile.bzl", "COMPILE_ATTRS", "collect_runfiles", "compile_sources", "explain_sources")
 load(":modules.bzl", "check_unique")
 load(":providers.bzl", "OCamlInfo", "display_label")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE", "caravan_args", "run_caravan")
@@ -40,6 +40,7 @@ def _environment(ctx):
 def _ocaml_binary_impl(ctx):
     return [
         DefaultInfo(executable = _link(ctx, ctx.label.name), runfiles = collect_runfiles(ctx)),
+        explain_sources(ctx),
         RunEnvironmentInfo(environment = _environment(ctx)),
     ]
 
@@ -65,6 +66,7 @@ def _ocaml_test_impl(ctx):
         executable = _link(ctx, ctx.label.name)
     return [
         DefaultInfo(executable = executable, runfiles = runfiles),
+        explain_sources(ctx),
         RunEnvironmentInfo(environment = _environment(ctx), inherited_environment = ctx.attr.env_inherit),
     ]
 

@@ -1,6 +1,6 @@
 """The ocaml_library rule."""
 
-load(":compile.bzl", "COMPILE_ATTRS", "collect_runfiles", "compile_sources")
+load(":compile.bzl", "COMPILE_ATTRS", "collect_runfiles", "compile_sources", "explain_sources")
 load(":modules.bzl", "capitalize", "is_module_name")
 load(":providers.bzl", "OCamlInfo", "display_label")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
@@ -9,7 +9,8 @@ def _ocaml_library_impl(ctx):
     name = ctx.attr.module_name or capitalize(ctx.label.name.split("/")[-1].replace("-", "_").replace(".", "_"))
     if ctx.attr.wrapped and (not is_module_name(name) or "__" in name):
         fail("%r cannot name a library: set module_name to a capitalised identifier without \"__\"" % name)
-    modules = compile_sources(ctx, name if ctx.attr.wrapped else None)
+    wrapper = name if ctx.attr.wrapped else None
+    modules = compile_sources(ctx, wrapper)
 
     deps = [dep[OCamlInfo] for dep in ctx.attr.deps]
     label = display_label(ctx.label)
@@ -20,6 +21,7 @@ def _ocaml_library_impl(ctx):
             files = depset([file for module in modules.values() for file in module.imports] + objects),
             runfiles = collect_runfiles(ctx),
         ),
+        explain_sources(ctx, wrapper),
         OCamlInfo(
             label = label,
             name = name,

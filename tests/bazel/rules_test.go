@@ -27,6 +27,7 @@ func TestRules(t *testing.T) {
 
 	w.step("early cut-off", shop(), testEarlyCutOff)
 	w.step("inlining across targets", shop(), testInlining)
+	w.step("explain", shop(), testExplain)
 	w.step("one action or many", shop(), testSameBytes)
 	w.step("declared inputs", nil, testDeclaredInputs)
 	w.step("strict dependencies", shop(), testStrictDependencies)
@@ -85,6 +86,18 @@ func testInlining(t *testing.T, w *workspace) {
 		}
 	}
 	w.expectFailure("must be one of 0, classic, 2, 3", "build", "--@rules_caravan//rules:opt=fast", "//app")
+}
+
+func testExplain(t *testing.T, w *workspace) {
+	w.build("--output_groups=explain", "//money", "//app")
+	for _, report := range []string{"money/money.explain.txt", "money/money.explain.html"} {
+		if text := w.Read("bazel-bin/" + report); !strings.Contains(text, "inlined Base.Percent.apply") {
+			t.Errorf("%s does not say that Percent.apply was inlined:\n%s", report, text)
+		}
+	}
+	if text := w.Read("bazel-bin/app/app.explain.json"); !strings.Contains(text, `"file": "app/`) {
+		t.Errorf("the binary's report names none of its sources:\n%s", text)
+	}
 }
 
 // testSameBytes compares workers and one action per module with sandboxes and one action per target.

@@ -38,7 +38,7 @@ let translate stem =
 (* Each comes after those that its interface mentions. *)
 let modules =
   String.split_on_char ' '
-    "sys obj either seq option result bool char uchar int list bytes string array int32 int64 nativeint lexing \
+    "sys int32 int64 nativeint obj either seq option result bool char uchar int list bytes string array lexing \
      parsing set map stack queue camlinternalLazy lazy buffer camlinternalFormat printf arg printexc fun digest \
      random hashtbl weak format scanf filename"
 
