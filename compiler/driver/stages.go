@@ -85,7 +85,7 @@ func (t *task) compileImplementation(publishSignature, publishSummary func()) bo
 		Reporter:      t.reporter,
 		Unsafe:        t.Unsafe,
 		NoAssert:      t.NoAssert,
-		ExpandFormats: t.Optimiser.Level != opt.O0 && !t.isStdlib,
+		ExpandFormats: t.Optimiser.ExpandsFormats() && !t.isStdlib,
 	}, checked.Structure, checked.Coercion)
 	if unit == nil || !t.isWorthGoingOn() {
 		return false

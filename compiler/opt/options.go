@@ -46,6 +46,12 @@ type Options struct {
 	Explain bool
 }
 
+// ExpandsFormats reports whether lowering is to turn constant Printf formats into code.
+func (o *Options) ExpandsFormats() bool {
+	p := policy.New(o.Level, o.Disable)
+	return p.Does(policy.Formats)
+}
+
 // Warning reports an attribute that could not be obeyed, under OCaml's warning number.
 type Warning struct {
 	Number int

@@ -28,6 +28,8 @@ const (
 	Branches
 	Results
 	Imports
+	// Formats is done by lowering.
+	Formats
 	DeadCode
 	DeadCaptures
 	Inline
@@ -72,6 +74,7 @@ var table = [count]struct {
 	Branches:           {"branches", Classic},
 	Results:            {"results", Classic},
 	Imports:            {"imports", Classic},
+	Formats:            {"formats", Classic},
 	DeadCode:           {"dead-code", Classic},
 	DeadCaptures:       {"dead-captures", Classic},
 	Inline:             {"inline", Classic},
