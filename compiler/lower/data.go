@@ -187,7 +187,8 @@ func (l *lowerer) array(e *typed.ArrayExpr) ir.Var {
 }
 
 func (l *lowerer) lazy(e *typed.LazyExpr) ir.Var {
-	tag, contents := uint8(abi.ForwardTag), ir.NoVar
+	var contents ir.Var
+	tag := uint8(abi.ForwardTag)
 	switch layout.LazyFormOf(e.Body) {
 	case layout.Itself:
 		return l.value(e.Body)
