@@ -27,10 +27,8 @@ type compilation struct {
 	modules map[string]*module // by unit name
 	tasks   []*task            // by rank
 	// failed is set by the first error, after which no more code is generated.
-	failed atomic.Bool
-
-	progressMu sync.Mutex
-	finished   int
+	failed   atomic.Bool
+	finished atomic.Int64
 }
 
 // module is a .ml file, a .mli file or both.
@@ -104,15 +102,6 @@ func (c *compilation) forEachFile(work func(*task)) {
 		running.Go(func() { work(t) })
 	}
 	running.Wait()
-}
-
-func (c *compilation) reportProgress(path string) {
-	if c.Progress != nil {
-		c.progressMu.Lock()
-		defer c.progressMu.Unlock()
-		c.finished++
-		c.Progress(c.finished, len(c.tasks), path)
-	}
 }
 
 // finish prints every task's messages, in an order that does not depend on timing, and says how it all went.

@@ -46,7 +46,7 @@ type Session struct {
 	Renderer diag.Renderer
 	// Jobs is how many files are worked on at once, at least one.
 	Jobs int
-	// Progress, if not nil, is told of each finished file, by one goroutine at a time.
+	// Progress, if not nil, is told as each file is begun, with how many are done. Calls may be concurrent.
 	Progress func(done, total int, path string)
 }
 

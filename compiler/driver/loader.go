@@ -17,6 +17,9 @@ import (
 func (t *task) Resolve(name string) (string, bool) {
 	switch {
 	case name != t.module.name && t.scope.Siblings[name]:
+		if cycle := t.doubtfulCycles[t.unitName(name)]; cycle != nil {
+			diag.Fail(cycle)
+		}
 		return t.unitName(name), true
 	case name == t.module.unit:
 		return "", false

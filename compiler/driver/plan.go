@@ -8,6 +8,7 @@ import (
 	"caravan/compiler/diag"
 	"caravan/compiler/library"
 	"caravan/compiler/source"
+	"caravan/compiler/syntax"
 )
 
 // edge says that a task comes after another, because of the source at span.
@@ -30,7 +31,24 @@ func (c *compilation) plan() bool {
 		t.resolveUses()
 	}
 
-	ordered := make([]*task, 0, len(c.tasks))
+	for {
+		ordered, cycle := c.sortTasks()
+		if cycle == nil {
+			for rank, t := range ordered {
+				t.rank = rank
+			}
+			c.tasks = ordered
+			return true
+		}
+		if !breakCycle(cycle) {
+			cycle[0].to.reject(describeCycle(cycle))
+			return false
+		}
+	}
+}
+
+// sortTasks returns the tasks in dependency order, or else a path that ends where it starts.
+func (c *compilation) sortTasks() (ordered []*task, cycle []edge) {
 	const unseen, open, closed = 0, 1, 2
 	state := make([]uint8, len(c.tasks))
 	var path []edge
@@ -40,7 +58,7 @@ func (c *compilation) plan() bool {
 		path = append(path, e)
 		switch state[t.rank] {
 		case open:
-			reportCycle(path[slices.IndexFunc(path, func(e edge) bool { return e.to == t }):])
+			cycle = path[slices.IndexFunc(path, func(e edge) bool { return e.to == t }):]
 			return false
 		case unseen:
 			state[t.rank] = open
@@ -58,34 +76,47 @@ func (c *compilation) plan() bool {
 	// An interface runs nothing, so only the implementations' places on the command line count.
 	for _, t := range c.tasks {
 		if t == t.module.last() && !visit(edge{to: t}) {
-			return false
+			return nil, cycle
 		}
 	}
-	for rank, t := range ordered {
-		t.rank = rank
+	return ordered, nil
+}
+
+// breakCycle drops a dependency that may not be one: after "open Server", Config may mean Server.Config. It prefers
+// one that goes against the given order. If the type checker asks for the module after all, the cycle is reported then.
+func breakCycle(cycle []edge) bool {
+	var from, to *task
+	for i, e := range cycle[1:] {
+		t := cycle[i].to
+		followsOpen := len(t.Opens) > 0 || slices.ContainsFunc(t.free, func(d syntax.Dependency) bool {
+			return d.Opened && d.Span.Start < e.span.Start
+		})
+		if followsOpen && !e.span.IsZero() && (from == nil || from.rank > to.rank) {
+			from, to = t, e.to
+		}
 	}
-	c.tasks = ordered
+	if from == nil {
+		return false
+	}
+	from.after = slices.DeleteFunc(from.after, func(e edge) bool { return e.to == to })
+	from.named = slices.DeleteFunc(from.named, func(unit string) bool { return unit == to.module.unit })
+	if from.doubtfulCycles == nil {
+		from.doubtfulCycles = map[string]*diag.Diagnostic{}
+	}
+	from.doubtfulCycles[to.module.unit] = describeCycle(cycle)
 	return true
 }
 
-// reportCycle takes a path that ends where it starts.
-func reportCycle(cycle []edge) {
+func describeCycle(cycle []edge) *diag.Diagnostic {
 	var names []string
-	for _, e := range cycle {
-		names = append(names, e.to.module.name)
-	}
-	first := cycle[0].to
-	d := diag.Errorf(cycle[1].span, "These modules depend on each other: %s", strings.Join(slices.Compact(names), " -> "))
-	for i, e := range cycle[2:] {
-		if from := cycle[i+1].to; from.module != e.to.module {
-			d.Notes = append(d.Notes, diag.Note{
-				File: from.reporter.File,
-				Span: e.span,
-				Text: from.module.name + " uses " + e.to.module.name + " here",
-			})
+	var uses []diag.Note
+	for i, e := range cycle {
+		if names = append(names, e.to.module.name); i > 0 && names[i-1] != names[i] {
+			uses = append(uses, diag.Note{File: cycle[i-1].to.reporter.File, Span: e.span, Text: names[i-1] + " uses " + names[i] + " here"})
 		}
 	}
-	first.reject(d)
+	text := "These modules depend on each other: " + strings.Join(slices.Compact(names), " -> ")
+	return &diag.Diagnostic{File: uses[0].File, Span: uses[0].Span, Text: text, Notes: uses[1:]}
 }
 
 // resolveUses fills t.named and t.after.

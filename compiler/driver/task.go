@@ -40,6 +40,8 @@ type task struct {
 	// named are the units that the source names, outside the standard library.
 	named []string
 	after []edge
+	// doubtfulCycles are the errors to report if the source does use these units.
+	doubtfulCycles map[string]*diag.Diagnostic
 
 	signaturesRead, summariesRead map[string]artifact.Digest
 	previous                      *record // from the last build, if the source is the same
@@ -154,7 +156,7 @@ func (t *task) compile() {
 	if t == m.impl {
 		publishSummary = sync.OnceFunc(func() { close(m.optimised) })
 	}
-	defer t.reportProgress(t.path)
+	defer t.finished.Add(1)
 	defer publishSummary()
 	defer publishSignature()
 
@@ -167,6 +169,9 @@ func (t *task) compile() {
 	t.run(func() {
 		if t.hasFailed() || t.ctx.Err() != nil || t.reuse() || !t.parse() {
 			return
+		}
+		if t.Progress != nil {
+			t.Progress(int(t.finished.Load()), len(t.tasks), t.path)
 		}
 		t.signaturesRead, t.summariesRead = map[string]artifact.Digest{}, map[string]artifact.Digest{}
 		if t.isInterface() {

@@ -92,6 +92,17 @@ func TestInitialisationKeepsTheGivenOrder(t *testing.T) {
 	}
 }
 
+func TestNameFromAnOpenIsNoCycle(t *testing.T) {
+	f := harness.NewFolder(t, files{
+		"server.ml": "module Config = struct let port = 80 end",
+		"start.ml":  "open Server let port = Config.port",
+		"config.ml": "let () = print_int Start.port",
+	})
+	expect(t, "the program", f.Caravan("run", "config.ml", "server.ml", "start.ml").Stdout, "80")
+	f.Write(files{"server.ml": ""})
+	expectFailure(f, "check config.ml server.ml start.ml", 1, `^File "config.ml".*Config -> Start -> Config.*"start.ml"`)
+}
+
 func TestRunPassesArgumentsAndStatus(t *testing.T) {
 	f := harness.NewFolder(t, files{"é t/echo.ml": `let () = print_string (Sys.argv.(1) ^ Sys.argv.(2)); exit 7`})
 	got := f.Run(harness.Compiler(t), "run", "é t/echo.ml", "-O0", "--", "-o", "x y")
