@@ -1,10 +1,11 @@
 package link
 
 import (
+	"bytes"
 	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
-	"strings"
+	"slices"
 
 	"caravan/compiler/obj"
 	"caravan/runtime/abi"
@@ -30,6 +31,7 @@ const (
 const (
 	abbrevUnit = iota + 1
 	abbrevFunction
+	abbrevInlined
 )
 
 // dwarfWriter builds one section.
@@ -69,8 +71,9 @@ func (l *linker) addDebugSections(out *executable, p *positions) {
 	var info, lines, frames dwarfWriter
 	frames.commonFrame()
 	for _, functions := range l.debugFunctions(p) {
-		info.unit(functions, p, uint32(len(lines.data)))
-		lines.lineTable(functions, p)
+		files := numberFiles(functions, p)
+		info.unit(functions, p, files, uint32(len(lines.data)))
+		lines.lineTable(functions, p, files)
 		for _, f := range functions {
 			frames.frame(f)
 		}
@@ -113,35 +116,78 @@ func abbreviations() []byte {
 		abbrevUnit, byte(dwarf.TagCompileUnit), 1,
 		byte(dwarf.AttrName), formString, byte(dwarf.AttrLanguage), formData2, byte(dwarf.AttrStmtList), formSectionOffset,
 		byte(dwarf.AttrLowpc), formAddress, byte(dwarf.AttrHighpc), formData4, 0, 0,
-		abbrevFunction, byte(dwarf.TagSubprogram), 0,
+		abbrevFunction, byte(dwarf.TagSubprogram), 1,
 		byte(dwarf.AttrName), formString, byte(dwarf.AttrLowpc), formAddress, byte(dwarf.AttrHighpc), formData4, 0, 0,
+		abbrevInlined, byte(dwarf.TagInlinedSubroutine), 1,
+		byte(dwarf.AttrName), formString, byte(dwarf.AttrLowpc), formAddress, byte(dwarf.AttrHighpc), formData4,
+		byte(dwarf.AttrCallFile), formData4, byte(dwarf.AttrCallLine), formData4, 0, 0,
 		0,
 	}
 }
 
 func (p *positions) nameAt(offset uint32) string {
-	var name strings.Builder
-	for ; p.names[offset] != 0; offset++ {
-		name.WriteByte(p.names[offset])
-	}
-	return name.String()
+	name, _, _ := bytes.Cut(p.names[offset:], []byte{0})
+	return string(name)
 }
 
-// outermost returns the position in the function that holds the code, past any inlining.
-func (p *positions) outermost(index uint32) *abi.Location {
-	for p.locations[index].Caller != 0 {
-		index = p.locations[index].Caller - 1
+// chain returns a location and the calls through which it was inlined, outermost first.
+func (p *positions) chain(index uint32) (chain []*abi.Location) {
+	for next := index + 1; next != 0; next = p.locations[next-1].Caller {
+		chain = append(chain, &p.locations[next-1])
 	}
-	return &p.locations[index]
+	slices.Reverse(chain)
+	return chain
 }
 
-func (w *dwarfWriter) unit(functions []debugFunction, p *positions, lineTable uint32) {
-	name := functions[0].name
+// fileTable numbers the source files of one unit from 1.
+type fileTable struct {
+	numbers map[uint32]uint32 // by offset in positions.names
+	names   []string
+}
+
+func numberFiles(functions []debugFunction, p *positions) fileTable {
+	files := fileTable{numbers: map[uint32]uint32{}}
 	for _, f := range functions {
-		if len(f.rows) > 0 {
-			name = p.nameAt(p.outermost(f.rows[0].Location).File)
-			break
+		for _, row := range f.rows {
+			for _, at := range p.chain(row.Location) {
+				if files.numbers[at.File] == 0 {
+					files.names = append(files.names, p.nameAt(at.File))
+					files.numbers[at.File] = uint32(len(files.names))
+				}
+			}
 		}
+	}
+	return files
+}
+
+func (w *dwarfWriter) function(abbreviation byte, name string, code region) {
+	w.bytes(abbreviation)
+	w.string(name)
+	w.uint64(code.start)
+	w.uint32(uint32(code.size()))
+}
+
+// inlinedCalls describes, for each stretch of f that came from other functions, the calls that brought it there.
+func (w *dwarfWriter) inlinedCalls(f debugFunction, p *positions, files fileTable) {
+	for i, row := range f.rows {
+		code := region{uint64(row.ReturnAddress), f.end}
+		if i+1 < len(f.rows) {
+			code.end = uint64(f.rows[i+1].ReturnAddress)
+		}
+		chain := p.chain(row.Location)
+		for depth, callee := range chain[1:] {
+			w.function(abbrevInlined, p.nameAt(callee.Function), code)
+			w.uint32(files.numbers[chain[depth].File])
+			w.uint32(chain[depth].Line)
+		}
+		w.bytes(make([]byte, len(chain)-1)...)
+	}
+}
+
+func (w *dwarfWriter) unit(functions []debugFunction, p *positions, files fileTable, lineTable uint32) {
+	name := functions[0].name
+	if len(files.names) > 0 {
+		name = files.names[0]
 	}
 	w.sized(func() {
 		w.uint16(dwarfVersion)
@@ -153,51 +199,43 @@ func (w *dwarfWriter) unit(functions []debugFunction, p *positions, lineTable ui
 		w.uint64(functions[0].start)
 		w.uint32(uint32(functions[len(functions)-1].end - functions[0].start))
 		for _, f := range functions {
-			w.bytes(abbrevFunction)
-			w.string(f.name)
-			w.uint64(f.start)
-			w.uint32(uint32(f.size()))
+			w.function(abbrevFunction, f.name, f.region)
+			w.inlinedCalls(f, p, files)
+			w.bytes(0)
 		}
 		w.bytes(0)
 	})
 }
 
-func (w *dwarfWriter) lineTable(functions []debugFunction, p *positions) {
-	numbers := map[uint32]uint64{}
-	var files dwarfWriter
-	for _, f := range functions {
-		for _, row := range f.rows {
-			if file := p.outermost(row.Location).File; numbers[file] == 0 {
-				numbers[file] = uint64(len(numbers) + 1)
-				files.string(p.nameAt(file))
-				files.bytes(0, 0, 0) // its directory, time and size
-			}
-		}
-	}
+func (w *dwarfWriter) lineTable(functions []debugFunction, p *positions, files fileTable) {
 	w.sized(func() {
 		w.uint16(dwarfVersion)
 		w.sized(func() {
 			// Instructions count in bytes, every row is a statement, and no special opcode is used.
 			w.bytes(1, 1, 1, 0, 1, lineSetFile+1, 0, 1, 1, 1)
 			w.bytes(0) // no directories
-			w.bytes(append(files.data, 0)...)
+			for _, name := range files.names {
+				w.string(name)
+				w.bytes(0, 0, 0) // its directory, time and size
+			}
+			w.bytes(0)
 		})
 		for _, f := range functions {
 			if len(f.rows) > 0 {
-				w.lineSequence(f, p, numbers)
+				w.lineSequence(f, p, files)
 			}
 		}
 	})
 }
 
-func (w *dwarfWriter) lineSequence(f debugFunction, p *positions, fileNumbers map[uint32]uint64) {
+func (w *dwarfWriter) lineSequence(f debugFunction, p *positions, files fileTable) {
 	address, line := f.start, int64(1)
 	w.bytes(0, 9, lineSetAddress)
 	w.uint64(address)
 	for _, row := range f.rows {
-		at := p.outermost(row.Location)
+		at := &p.locations[row.Location]
 		w.bytes(lineSetFile)
-		w.unsigned(fileNumbers[at.File])
+		w.unsigned(uint64(files.numbers[at.File]))
 		w.bytes(lineAdvancePC)
 		w.unsigned(uint64(row.ReturnAddress) - address)
 		w.bytes(lineAdvanceLine)
