@@ -40,7 +40,10 @@ func builds() []build {
 	return all
 }
 
-const rejected = "rejected: "
+const (
+	rejected       = "rejected: "
+	referenceCrash = ">> Fatal error"
+)
 
 // outcome returns what the programs print, or why they could not be built.
 func (b build) outcome(t *testing.T, programs ...*Program) string {
@@ -86,7 +89,9 @@ func TestLevelsAgree(t *testing.T) {
 				t.Fatalf("at -O0: %s", want[max(0, len(want)-2000):])
 			}
 			for _, b := range builds()[1:] {
-				if b.outcome(t, batch...) != want {
+				if got := b.outcome(t, batch...); b.reference && strings.Contains(got, referenceCrash) {
+					t.Logf("not compared with the reference, which crashed: %s", got)
+				} else if got != want {
 					report(t, baseline, b, batch)
 					return
 				}

@@ -98,6 +98,8 @@ func (s *simplifier) arithmetic(in *ir.Instr, word ir.Op, kind ir.Kind, a, b fol
 		return s.op(in.Op, 0, kind, b.Var, a.Var)
 	case a.Var == b.Var && (word == ir.OpWordSub || word == ir.OpWordXor):
 		return number(0)
+	case a.Var == b.Var && word == ir.OpWordAdd && a.Form == ir.Variable:
+		return s.op(in.Op-ir.OpWordAdd+ir.OpWordMul, 0, kind, a.Var, number(2))
 	case b.Form != ir.Number:
 		return ir.NoVar
 	case b.Bits == 0 && (word == ir.OpWordMul || word == ir.OpWordAnd), b.Bits == 1 && word == ir.OpWordMod:
