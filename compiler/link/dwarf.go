@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"golang.org/x/arch/x86/x86asm"
+
 	"caravan/compiler/obj"
 	"caravan/runtime/abi"
 )
@@ -67,6 +69,36 @@ type debugFunction struct {
 	rows []abi.Site // each from the address at which it starts
 }
 
+func (f *debugFunction) addRow(address, location uint32) {
+	f.rows = append(f.rows, abi.Site{ReturnAddress: address, Location: location})
+}
+
+// after returns the address that follows the instruction at address.
+func (f *debugFunction) after(address uint32) uint32 {
+	inst, _ := x86asm.Decode(f.atom.Bytes[f.atom.Entry+int32(address-uint32(f.start)):], 64)
+	return address + uint32(max(inst.Len, 1))
+}
+
+// addCall gives a call its position, and the code between from and it the line of f's own source that it came from.
+// It returns where the rows end.
+func (f *debugFunction) addCall(from uint32, call abi.Site, p *positions) uint32 {
+	if from >= call.ReturnAddress {
+		return from
+	}
+	outermost := call.Location
+	for p.locations[outermost].Caller != 0 {
+		outermost = p.locations[outermost].Caller - 1
+	}
+	if outermost != call.Location && f.after(from) < call.ReturnAddress {
+		f.addRow(from, outermost)
+		for f.after(from) < call.ReturnAddress {
+			from = f.after(from)
+		}
+	}
+	f.addRow(from, call.Location)
+	return call.ReturnAddress
+}
+
 func (l *linker) addDebugSections(out *executable, p *positions) {
 	var info, lines, frames dwarfWriter
 	frames.commonFrame()
@@ -84,7 +116,7 @@ func (l *linker) addDebugSections(out *executable, p *positions) {
 	out.addSection(".debug_frame", elf.SHT_PROGBITS, frames.data)
 }
 
-// debugFunctions returns each unit's functions. The code that leads up to a call has that call's position.
+// debugFunctions returns each unit's functions.
 func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
 	sites, entries := p.sites, p.entries
 	var current *unit
@@ -96,15 +128,16 @@ func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
 		if u != current {
 			current, units = u, append(units, nil)
 		}
-		start := t.address - uint64(atom.Entry)
-		f := debugFunction{name: string(u.Symbols[index]), atom: atom, region: region{start, start + uint64(atom.CodeSize())}}
-		from := uint32(start)
-		if len(entries) > 0 && entries[0].ReturnAddress == from {
-			f.rows, entries, from = append(f.rows, entries[0]), entries[1:], uint32(t.address)
+		// A breakpoint must be at the direct entry, which every call passes.
+		code := region{t.address, t.address + uint64(atom.CodeSize()-int(atom.Entry))}
+		f := debugFunction{name: string(u.Symbols[index]), atom: atom, region: code}
+		from := uint32(f.start)
+		if len(entries) > 0 && entries[0].ReturnAddress == from-uint32(atom.Entry) {
+			f.addRow(from, entries[0].Location)
+			entries, from = entries[1:], f.after(from)
 		}
 		for ; len(sites) > 0 && uint64(sites[0].ReturnAddress) <= f.end; sites = sites[1:] {
-			f.rows = append(f.rows, abi.Site{ReturnAddress: from, Location: sites[0].Location})
-			from = sites[0].ReturnAddress
+			from = f.addCall(from, sites[0], p)
 		}
 		units[len(units)-1] = append(units[len(units)-1], f)
 	})
@@ -264,8 +297,8 @@ func (w *dwarfWriter) commonFrame() {
 func (w *dwarfWriter) frame(f debugFunction) {
 	w.sized(func() {
 		w.uint32(0)
-		w.uint64(f.start)
-		w.uint64(f.size())
+		w.uint64(f.start - uint64(f.atom.Entry))
+		w.uint64(uint64(f.atom.CodeSize()))
 		offset := int32(0)
 		for _, change := range f.atom.Stack[:max(0, len(f.atom.Stack)-1)] {
 			w.bytes(frameAdvance4)
