@@ -1,6 +1,9 @@
 package machine
 
 import (
+	"os"
+	"strconv"
+
 	"caravan/runtime/heap"
 	"caravan/runtime/value"
 )
@@ -129,12 +132,39 @@ func counters(d *Domain, _ Value) Value {
 	return d.withCounts(counts)
 }
 
-// quickStat gives the live counts of the last cycle, and other domains' allocation as of when they last ran Go.
-func quickStat(d *Domain, _ Value) Value {
+// programCounts has other domains' allocation as of when they last ran Go.
+func programCounts() allocationCounts {
 	counts := spawning.retired
-	for _, each := range allDomains() {
-		counts.add(each)
+	for _, d := range allDomains() {
+		counts.add(d)
 	}
+	return counts
+}
+
+// verboseAtExit is the bit of OCAMLRUNPARAM's v that asks for reportStatistics.
+const verboseAtExit = 0x400
+
+func reportStatistics() {
+	counts := programCounts()
+	size, peak := heap.Size()
+	var report []byte
+	for _, line := range [...]struct {
+		name  string
+		count int
+	}{
+		{"allocated_words", counts.minor + counts.direct}, {"minor_words", counts.minor},
+		{"promoted_words", counts.promoted}, {"major_words", counts.promoted + counts.direct},
+		{"minor_collections", totals.minorCollections}, {"major_collections", totals.majorCollections},
+		{"forced_major_collections", totals.forcedCollections}, {"heap_words", int(size / 8)}, {"top_heap_words", int(peak / 8)},
+	} {
+		report = append(report, line.name+": "+strconv.Itoa(line.count)+"\n"...)
+	}
+	_, _ = os.Stderr.Write(report) // there is nowhere left to complain
+}
+
+// quickStat gives the live counts of the last cycle.
+func quickStat(d *Domain, _ Value) Value {
+	counts := programCounts()
 	size, peak := heap.Size()
 	heapWords := max(int(size/8), major.liveWords)
 	return d.withCounts(counts, totals.minorCollections, totals.majorCollections, heapWords, 0, major.liveWords,

@@ -74,8 +74,13 @@ func (d *Domain) IndexOutOfBounds() Value { return d.InvalidArgument("index out 
 // Fatal ends the program with one line on standard error.
 func Fatal(text string) {
 	_, _ = os.Stderr.WriteString("Fatal error: " + text + "\n") // there is nowhere left to complain
-	Exit(2)
+	syscall.Exit(2)
 }
 
 // Exit ends the program at once, with every domain.
-func Exit(status int) { syscall.Exit(status) }
+func Exit(status int) {
+	if settings.verbosity&verboseAtExit != 0 {
+		reportStatistics()
+	}
+	syscall.Exit(status)
+}
