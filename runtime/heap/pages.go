@@ -17,8 +17,8 @@ const (
 	markChunkCovers = memory.HugePageBytes << granuleShift
 
 	hintedSizes = 32
-	// The heap is made ready this far beyond what has been used, or less while it is small.
-	maxAheadPages = 8 << 20 / memory.PageBytes
+	// The heap is made ready this far beyond what has been used, less while it is small and more once it is huge.
+	aheadPages = 8 << 20 / memory.PageBytes
 )
 
 // pageMap hands out runs of pages, lowest address first.
@@ -96,7 +96,7 @@ func (m *pageMap) take(count int) uintptr {
 // prefault keeps ahead of a heap that is growing past the page used.
 func (m *pageMap) prefault(used int) {
 	m.touched = max(m.touched, used)
-	ahead := min(used/2, maxAheadPages)
+	ahead := max(min(used/2, aheadPages), used/32)
 	if m.touched >= used+ahead || m.prefaulter.Busy() {
 		return
 	}
