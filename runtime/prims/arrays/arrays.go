@@ -18,14 +18,14 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_array_append", Func: AppendArrays},
 	{Name: "caml_array_concat", Func: concat},
 	{Name: "caml_array_blit", Func: Blit},
-	{Name: "caml_array_fill", Func: fill},
+	{Name: "caml_array_fill", Func: Fill},
 
 	{Name: "caml_array_create_float", Func: createFloats},
 	{Name: "caml_make_float_vect", Func: createFloats},
 	{Name: "caml_floatarray_create", Func: createFloats},
 	{Name: "caml_floatarray_make", Func: makeBoxedFloats},
 	{Name: "caml_floatarray_make_unboxed", Func: makeFloats},
-	{Name: "caml_floatarray_fill", Func: fill},
+	{Name: "caml_floatarray_fill", Func: Fill},
 	{Name: "caml_floatarray_fill_unboxed", Func: fillFloats},
 	{Name: "caml_floatarray_sub", Func: Sub},
 	{Name: "caml_floatarray_append", Func: AppendArrays},
@@ -34,8 +34,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_floatarray_set", Func: setFloat},
 
 	{Name: "caml_create_bytes", Func: CreateBytes},
-	{Name: "caml_fill_bytes", Func: FillBytes},
-	{Name: "caml_fill_string", Func: FillBytes},
 	{Name: "caml_blit_bytes", Func: BlitBytes},
 	{Name: "caml_blit_string", Func: BlitBytes},
 	{Name: "caml_ml_string_length", Func: stringLength},
@@ -44,6 +42,14 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_bytes_equal", Func: EqualStrings},
 	{Name: "caml_string_notequal", Func: UnequalStrings},
 	{Name: "caml_bytes_notequal", Func: UnequalStrings},
+	{Name: "caml_string_lessthan", Func: less},
+	{Name: "caml_string_lessequal", Func: lessOrEqual},
+	{Name: "caml_string_greaterthan", Func: greater},
+	{Name: "caml_string_greaterequal", Func: greaterOrEqual},
+	{Name: "caml_bytes_lessthan", Func: less},
+	{Name: "caml_bytes_lessequal", Func: lessOrEqual},
+	{Name: "caml_bytes_greaterthan", Func: greater},
+	{Name: "caml_bytes_greaterequal", Func: greaterOrEqual},
 	{Name: "caml_string_compare", Func: CompareStrings},
 	{Name: "caml_bytes_compare", Func: CompareStrings},
 }
@@ -76,8 +82,11 @@ func createFloats(d *machine.Domain, length value.Value) value.Value {
 }
 
 func makeFloats(d *machine.Domain, length int, element float64) value.Value {
-	array := createFloats(d, value.Int(length))
-	fillFloats(d, array, 0, array.Size(), element)
+	if length == 0 || !admit(d, length, "Array.make") {
+		return machine.Atom(0)
+	}
+	array := d.Alloc(length, abi.DoubleArrayTag)
+	fillFloats(d, array, 0, length, element)
 	return array
 }
 
@@ -90,7 +99,8 @@ func fillFloats(_ *machine.Domain, array value.Value, start, count int, element 
 	return value.Unit
 }
 
-func fill(d *machine.Domain, array, start, count, element value.Value) value.Value {
+// Fill is Array.fill, unchecked.
+func Fill(d *machine.Domain, array, start, count, element value.Value) value.Value {
 	if array.Tag() == abi.DoubleArrayTag {
 		return fillFloats(d, array, start.Int(), count.Int(), element.Float())
 	}

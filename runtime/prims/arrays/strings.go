@@ -4,22 +4,18 @@ import (
 	"strings"
 
 	"caravan/runtime/machine"
-	"caravan/runtime/memory"
 	"caravan/runtime/value"
 )
 
 // CreateBytes is Bytes.create.
 func CreateBytes(d *machine.Domain, length value.Value) value.Value {
-	if !admit(d, length.Int()>>3, "Bytes.create") {
+	if uint(length.Int()) > value.MaxStringLength {
+		return d.InvalidArgument("Bytes.create")
+	}
+	if !d.CanAllocate(length.Int() / 8) {
 		return value.Unit
 	}
 	return d.NewBytes(length.Int())
-}
-
-// FillBytes is Bytes.unsafe_fill.
-func FillBytes(_ *machine.Domain, bytes, start, count, char value.Value) value.Value {
-	memory.Fill(bytes.BytesAt(start.Int(), count.Int()), byte(char.Int()))
-	return value.Unit
 }
 
 // BlitBytes is Bytes.unsafe_blit.
@@ -43,4 +39,16 @@ func UnequalStrings(_ *machine.Domain, a, b value.Value) value.Value {
 // CompareStrings is String.compare.
 func CompareStrings(_ *machine.Domain, a, b value.Value) value.Value {
 	return value.Int(strings.Compare(a.View(), b.View()))
+}
+
+func less(_ *machine.Domain, a, b value.Value) value.Value { return value.Bool(a.View() < b.View()) }
+
+func lessOrEqual(_ *machine.Domain, a, b value.Value) value.Value {
+	return value.Bool(a.View() <= b.View())
+}
+
+func greater(_ *machine.Domain, a, b value.Value) value.Value { return value.Bool(a.View() > b.View()) }
+
+func greaterOrEqual(_ *machine.Domain, a, b value.Value) value.Value {
+	return value.Bool(a.View() >= b.View())
 }

@@ -24,8 +24,10 @@ func (s shorts) at(i int) int { return int(*memory.At[int16](uintptr(s) + uintpt
 // sparseRows is a compressed table of a row for each state and a column for each character.
 type sparseRows struct{ base, accept, otherwise, entries, owners shorts }
 
-func (t *sparseRows) lookUp(state, char int) int {
-	if i := t.base.at(state) + char; t.owners.at(i) == state {
+func (t *sparseRows) lookUp(state, char int) int { return t.lookUpFrom(t.base.at(state), state, char) }
+
+func (t *sparseRows) lookUpFrom(base, state, char int) int {
+	if i := base + char; t.owners.at(i) == state {
 		return t.entries.at(i)
 	}
 	return t.otherwise.at(state)
@@ -67,18 +69,25 @@ func (b *lexerBuffer) backtrack(d *machine.Domain) value.Value {
 func scan(d *machine.Domain, tables, from, buffer value.Value) value.Value {
 	moves, b := memory.At[sparseRows](uintptr(tables)), memory.At[lexerBuffer](uintptr(buffer))
 	state, position := b.enter(from.Int()), b.position.Int()
-	for state >= 0 {
-		if base := moves.base.at(state); base < 0 {
+	for text := b.text.BytesAt(0, b.length.Int()); state >= 0; {
+		base := moves.base.at(state)
+		if base < 0 {
 			b.position = value.Int(position)
 			return value.Int(-base - 1)
+		}
+		// While a state leads back to itself, as in a word or a comment, no load waits for the one before.
+		next := state
+		for ; position < len(text); position++ {
+			if next = moves.lookUpFrom(base, state, int(text[position])); next != state {
+				break
+			}
 		}
 		if action := moves.accept.at(state); action >= 0 {
 			b.lastPosition, b.lastAction = value.Int(position), value.Int(action)
 		}
 		switch {
-		case position < b.length.Int():
-			state = moves.lookUp(state, int(b.text.BytesAt(position, 1)[0]))
-			position++
+		case next != state:
+			state, position = next, position+1
 		case b.atEnd.Bool():
 			state = moves.lookUp(state, endOfInput)
 			b.atEnd = value.Bool(state < 0)

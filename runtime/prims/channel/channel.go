@@ -236,7 +236,19 @@ func setName(d *machine.Domain, handle, name value.Value) value.Value {
 
 func isTerminal(_ *machine.Domain, handle value.Value) value.Value {
 	var settings syscall.Termios
-	_, _, errno := syscall.RawSyscall(syscall.SYS_IOCTL, uintptr(stateOf(handle).descriptor), syscall.TCGETS,
-		uintptr(unsafe.Pointer(&settings)))
-	return value.Bool(errno == 0)
+	return value.Bool(control(handle, syscall.TCGETS, unsafe.Pointer(&settings)))
+}
+
+// terminalRows returns -1 for what is not a terminal. OCaml's compiler libraries declare it.
+func terminalRows(_ *machine.Domain, handle value.Value) value.Value {
+	var window struct{ rows, _, _, _ uint16 }
+	if !control(handle, syscall.TIOCGWINSZ, unsafe.Pointer(&window)) {
+		return value.Int(-1)
+	}
+	return value.Int(int(window.rows))
+}
+
+func control(handle value.Value, request uintptr, result unsafe.Pointer) bool {
+	_, _, errno := syscall.RawSyscall(syscall.SYS_IOCTL, uintptr(stateOf(handle).descriptor), request, uintptr(result))
+	return errno == 0
 }

@@ -22,6 +22,7 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_ml_set_buffered", Func: setBuffered},
 	{Name: "caml_ml_is_buffered", Func: isBuffered},
 	{Name: "caml_channel_descriptor", Func: descriptorOf},
+	{Name: "caml_terminfo_rows", Func: terminalRows},
 	{Name: "caml_sys_isatty", Func: isTerminal},
 
 	{Name: "caml_ml_flush", Func: flush},

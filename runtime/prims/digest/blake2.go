@@ -77,27 +77,27 @@ func mix(a, b, c, d, x, y uint64) (_, _, _, _ uint64) {
 
 func (b *blake2) compress(last uint64) {
 	b.total, b.buffered = b.total+uint64(b.buffered), 0
-	var words, v [16]uint64
+	var words [16]uint64
 	for i := range words {
 		words[i] = binary.LittleEndian.Uint64(b.block[8*i:])
 	}
-	copy(v[:], b.chain[:])
-	copy(v[8:], initial[:])
-	v[12] ^= b.total
-	v[14] ^= last
+	h := &b.chain
+	v0, v1, v2, v3, v4, v5, v6, v7 := h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7]
+	v8, v9, v10, v11 := initial[0], initial[1], initial[2], initial[3]
+	v12, v13, v14, v15 := initial[4]^b.total, initial[5], initial[6]^last, initial[7]
 	for round := range 12 {
 		order := &schedule[round%len(schedule)]
 		word := func(i int) uint64 { return words[order[i]%16] }
-		v[0], v[4], v[8], v[12] = mix(v[0], v[4], v[8], v[12], word(0), word(1))
-		v[1], v[5], v[9], v[13] = mix(v[1], v[5], v[9], v[13], word(2), word(3))
-		v[2], v[6], v[10], v[14] = mix(v[2], v[6], v[10], v[14], word(4), word(5))
-		v[3], v[7], v[11], v[15] = mix(v[3], v[7], v[11], v[15], word(6), word(7))
-		v[0], v[5], v[10], v[15] = mix(v[0], v[5], v[10], v[15], word(8), word(9))
-		v[1], v[6], v[11], v[12] = mix(v[1], v[6], v[11], v[12], word(10), word(11))
-		v[2], v[7], v[8], v[13] = mix(v[2], v[7], v[8], v[13], word(12), word(13))
-		v[3], v[4], v[9], v[14] = mix(v[3], v[4], v[9], v[14], word(14), word(15))
+		v0, v4, v8, v12 = mix(v0, v4, v8, v12, word(0), word(1))
+		v1, v5, v9, v13 = mix(v1, v5, v9, v13, word(2), word(3))
+		v2, v6, v10, v14 = mix(v2, v6, v10, v14, word(4), word(5))
+		v3, v7, v11, v15 = mix(v3, v7, v11, v15, word(6), word(7))
+		v0, v5, v10, v15 = mix(v0, v5, v10, v15, word(8), word(9))
+		v1, v6, v11, v12 = mix(v1, v6, v11, v12, word(10), word(11))
+		v2, v7, v8, v13 = mix(v2, v7, v8, v13, word(12), word(13))
+		v3, v4, v9, v14 = mix(v3, v4, v9, v14, word(14), word(15))
 	}
-	for i := range b.chain {
-		b.chain[i] ^= v[i] ^ v[i+8]
+	for i, change := range [...]uint64{v0 ^ v8, v1 ^ v9, v2 ^ v10, v3 ^ v11, v4 ^ v12, v5 ^ v13, v6 ^ v14, v7 ^ v15} {
+		h[i] ^= change
 	}
 }

@@ -150,8 +150,6 @@ slow:
 
 // (bytes, start, count, char)
 ROUTINE(caml_fill_bytes)
-	CMPQ    CX, $(4*const_longBytes)
-	JHI     slow
 	SARQ    $1, BX
 	LEAQ    (AX)(BX*1), R11
 	MOVQ    CX, SI
@@ -161,10 +159,17 @@ ROUTINE(caml_fill_bytes)
 	MOVQ    $0x0101010101010101, BX
 	IMULQ   DI, BX
 	MOVL    $1, AX
+	CMPQ    SI, $const_longBytes
+	JHI     long
 	JMP     caravan_fill(SB)
 
-slow:
-	THROUGH_LIGHT_GATE(·goFillBytes)
+long:
+	MOVQ BX, AX
+	MOVQ R11, DI
+	MOVQ SI, CX
+	REP; STOSB
+	MOVL $1, AX
+	RET
 
 // (length, element)
 ROUTINE(caml_array_make)
@@ -246,20 +251,33 @@ ROUTINE(caml_array_append)
 slow:
 	THROUGH_GATE(·goAppendArrays)
 
-// (source, from, target, to, count). A young target, or one of floats, needs no write barrier.
+// (source, from, target, to, count). A young target or one of floats needs no write barrier. Between markings, nor do
+// elements that lie below the nursery, as small integers do.
 ROUTINE(caml_array_blit)
+	CMPQ SI, $(const_longBytes/4)
+	JHI  slow
 	CMPQ CX, const_youngStart(R14)
 	JCC  plain
 	CMPB -8(CX), $const_doubleArrayTag
+	JEQ  plain
+	CMPB const_isMarking(R14), $0
 	JNE  slow
+	LEAQ -4(AX)(BX*4), R10
+	MOVQ SI, R11
+
+element:
+	SUBQ $2, R11
+	JCS  plain
+	MOVQ -4(R10)(R11*4), DX
+	CMPQ DX, const_youngStart(R14)
+	JLT  element
+	JMP  slow
 
 plain:
 	CMPQ SI, $(OVERLAP_BYTES/4+1)
 	JLS  copy
 	CMPQ AX, CX
 	JEQ  slow
-	CMPQ SI, $(const_longBytes/4)
-	JHI  slow
 
 copy:
 	LEAQ -4(AX)(BX*4), R10
@@ -270,6 +288,29 @@ copy:
 
 slow:
 	THROUGH_GATE(·goBlit)
+
+// (array, start, count, element)
+ROUTINE(caml_array_fill)
+	CMPQ  CX, $(const_longBytes/4)
+	JHI   slow
+	CMPB  -8(AX), $0
+	JNE   slow
+	CMPQ  AX, const_youngStart(R14)
+	JCC   plain
+	CMPB  const_isMarking(R14), $0
+	JNE   slow
+	CMPQ  DI, const_youngStart(R14)
+	JGE   slow
+
+plain:
+	LEAQ -4(AX)(BX*4), R11
+	LEAQ -4(CX*4), SI
+	MOVQ DI, BX
+	MOVL $1, AX
+	JMP  caravan_fill(SB)
+
+slow:
+	THROUGH_GATE(·goFill)
 
 ROUTINE(caml_obj_tag)
 	TESTB   $7, AX

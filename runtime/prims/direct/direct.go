@@ -12,7 +12,7 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 39
+const tableLength = 41
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -31,7 +31,7 @@ var (
 	goUnequalStrings = arrays.UnequalStrings
 	goCompareStrings = arrays.CompareStrings
 	goCreateBytes    = arrays.CreateBytes
-	goFillBytes      = arrays.FillBytes
+	goFill           = arrays.Fill
 	goBlitBytes      = arrays.BlitBytes
 	goMakeArray      = arrays.MakeArray
 	goSub            = arrays.Sub
@@ -47,6 +47,7 @@ var (
 // Assembly sees only its own package's constants.
 const (
 	allocLimit = abi.AllocLimitOffset
+	isMarking  = abi.MarkingOffset
 	youngStart = abi.YoungStartOffset
 
 	// The room for extra arguments is free during a call. It holds the arguments in case Go is needed after all, two

@@ -1,4 +1,4 @@
-// The routines take their arguments in AX, BX, CX, DI and SI, and change only those, R10, R11, X14 and X15.
+// The routines take their arguments in AX, BX, CX, DI and SI, and the light ones change only those, R10, R11, X14 and X15.
 // R14 is the domain and R15 the allocation pointer.
 #define ROUTINE(name) TEXT name(SB), NOSPLIT|NOFRAME, $0-0
 

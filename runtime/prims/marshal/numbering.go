@@ -11,7 +11,7 @@ import (
 const (
 	granuleBytes = 16
 	stretchBytes = 512
-	leastSlots   = 16
+	leastSlots   = 8
 )
 
 type stretch [stretchBytes / granuleBytes]uint32
@@ -31,8 +31,9 @@ type numbering struct {
 }
 
 func (n *numbering) reset() {
-	n.count, n.last, n.slots, n.stretches = 0, slot{}, n.slots[:0], n.stretches[:0]
-	n.resize(leastSlots)
+	n.count, n.last, n.stretches = 0, slot{}, n.stretches[:0]
+	n.slots = reserve(n.slots[:0], leastSlots)[:leastSlots]
+	*(*[leastSlots]slot)(n.slots) = [leastSlots]slot{}
 }
 
 func (n *numbering) resize(size int) {

@@ -1,7 +1,7 @@
 package marshal
 
 import (
-	"sync/atomic"
+	"sync"
 
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
@@ -30,10 +30,22 @@ type workspace struct {
 
 const maxKeptBytes = 16 << 20
 
-var kept atomic.Pointer[workspace]
+var (
+	kept     *workspace
+	keptLock sync.Mutex
+)
+
+func exchangeKept(w *workspace) (previous *workspace) {
+	if machine.Parallel() {
+		keptLock.Lock()
+		defer keptLock.Unlock()
+	}
+	previous, kept = kept, w
+	return previous
+}
 
 func borrow() *workspace {
-	if w := kept.Swap(nil); w != nil {
+	if w := exchangeKept(nil); w != nil {
 		return w
 	}
 	return new(workspace)
@@ -42,7 +54,7 @@ func borrow() *workspace {
 func (w *workspace) giveBack(d *machine.Domain) {
 	e, r := &w.encoder, &w.decoder
 	size := cap(e.out) + cap(r.input) + 8*cap(r.seen) + stretchBytes/2*cap(e.seen.stretches) + 16*(cap(e.pending.outer)+cap(r.pending.outer))
-	if size > maxKeptBytes || !kept.CompareAndSwap(nil, w) {
+	if size > maxKeptBytes || exchangeKept(w) != nil {
 		d.NoteGarbage(2 * size)
 	}
 }

@@ -154,5 +154,5 @@ func parseHexFloat(text string) (x float64, ok bool) {
 			exponent -= 4
 		}
 	}
-	return math.Ldexp(float64(mantissa), exponent), true
+	return math.Ldexp(float64(mantissa), exponent), text != "" && text != "."
 }

@@ -56,9 +56,17 @@ func (b *digitBuffer) binary(n uint64, digitBits int, alphabet string) []byte {
 
 // formatInteger takes the number as both a signed and an unsigned conversion see it.
 func formatInteger(d *machine.Domain, format value.Value, signed int64, unsigned uint64) value.Value {
+	var buffer digitBuffer
+	if format.View() == "%d" {
+		digits := buffer.decimal(uint64(max(signed, -signed)))
+		if signed < 0 {
+			digits = buffer[len(buffer)-len(digits)-1:]
+			digits[0] = '-'
+		}
+		return d.CopyBytes(digits)
+	}
 	var c conversion
 	c.parse(format.View())
-	var buffer digitBuffer
 	var digits []byte
 	var prefix string
 	switch c.letter {
@@ -129,7 +137,23 @@ func parseInteger(text string, size uint) (n int64, ok bool) {
 	return int64(magnitude), magnitude <= limit
 }
 
+// parseShortDecimal reads plain digits that are too few to overflow.
+func parseShortDecimal(text string) (n int, ok bool) {
+	const safeDigits = 18
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = 10*n + int(digit)
+	}
+	return n, text != "" && len(text) <= safeDigits
+}
+
 func intOfString(d *machine.Domain, text value.Value) value.Value {
+	if n, ok := parseShortDecimal(text.View()); ok {
+		return value.Int(n)
+	}
 	if n, ok := parseInteger(text.View(), 63); ok {
 		return value.Int(int(n))
 	}

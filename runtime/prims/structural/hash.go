@@ -38,7 +38,7 @@ func Hash(_ *machine.Domain, meaningful, limit, seed, root value.Value) value.Va
 		case abi.StringTag:
 			state, wanted = state.Text(v.Bytes()), wanted-1
 		case abi.DoubleTag, abi.DoubleArrayTag:
-			for _, x := range v.Floats()[:min(v.Size(), wanted+1)] {
+			for _, x := range v.Floats()[:min(v.Size(), wanted)] {
 				state, wanted = state.Float64(x), wanted-1
 			}
 		case abi.ObjectTag:

@@ -37,7 +37,8 @@ let () =
   digest "int64" 5000 (formatted [| "Ld"; "Lu"; "LX"; "Lo" |] "%Ld" int64);
   digest "string_of_int" 5000 (fun () -> let n = int64 () in Int64.to_string n ^ string_of_int (Int64.to_int n));
   [ "f"; "e"; "E"; "g"; "G"; "F"; "h"; "H" ] |> List.iter (fun letter -> digest letter 10000 (formatted [| letter |] "%f" float));
-  digest "round trip" 10000 (fun () -> Printf.sprintf "%h" (float_of_string (formatted [| "g"; "f"; "h" |] "%f" float () |> String.trim)));
+  digest "round trip" 10000 (fun () ->
+    formatted [| "g"; "f"; "h" |] "%f" float () |> float_of_string_opt |> Option.fold ~none:"" ~some:(Printf.sprintf "%h"));
   let integers =
     [ ""; "-"; "+7"; "-0"; "0_1"; "_1"; "1__"; " 1"; "1a"; "0x"; "0x_1"; "0XfF"; "-0b101"; "0b2"; "0o17"; "0u9"; "0z1"; "010";
       "2147483647"; "2147483648"; "-2147483648"; "0xffffffff"; "0x100000000"; "4611686018427387903"; "4611686018427387904";

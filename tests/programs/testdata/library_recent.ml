@@ -28,7 +28,7 @@ let () =
 
 let () =
   let squares = Seq.memoize (Seq.map (fun n -> n * n) (Seq.ints 0)) in
-  ints "seq" Seq.(sorted_merge compare squares (iterate (( * ) 3) 1) |> drop 2 |> take 8 |> List.of_seq);
+  ints "seq" Seq.(sorted_merge Int.compare squares (iterate (( * ) 3) 1) |> drop 2 |> take 8 |> List.of_seq);
   ints "groups" Seq.(group ( = ) (List.to_seq [ 1; 1; 2; 3; 3; 3 ]) |> map length |> List.of_seq);
   let once = Seq.once squares in
   attempt (fun () -> ignore (once ()); ignore (once ()));
