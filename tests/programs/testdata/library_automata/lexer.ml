@@ -261,7 +261,7 @@ and __ocaml_lex_token_rec lexbuf __ocaml_lex_state =
 
   | 8 ->
 # 8 "lexer.mll"
-        ( END )
+        ( EOF )
 # 266 "lexer.ml"
 
   | __ocaml_lex_state -> lexbuf.Lexing.refill_buff lexbuf;

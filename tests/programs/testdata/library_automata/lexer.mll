@@ -5,6 +5,6 @@ rule token = parse
   | ['0'-'9']+ { NUMBER (int_of_string (Lexing.lexeme lexbuf)) }
   | ['a'-'z']+ ('.' ['a'-'z']+)? { WORD (Lexing.lexeme lexbuf) }
   | '+' { PLUS } | '*' { TIMES } | '(' { OPEN } | ')' { CLOSE } | ';' { SEMICOLON }
-  | eof { END }
+  | eof { EOF }
 and setting = parse
   | (['a'-'z']+ as key) ('=' (['0'-'9']* as value))? (';' | eof) { key, value }

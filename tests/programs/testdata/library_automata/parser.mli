@@ -14,7 +14,7 @@ type token =
   | OPEN
   | CLOSE
   | SEMICOLON
-  | END
+  | EOF
 
 val lines :
   (Lexing.lexbuf  -> token) -> Lexing.lexbuf -> string list

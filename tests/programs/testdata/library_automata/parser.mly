@@ -1,13 +1,13 @@
 /* The source of parser.ml and parser.mli: run ocamlyacc on it. */
 %token <int> NUMBER
 %token <string> WORD
-%token PLUS TIMES OPEN CLOSE SEMICOLON END
+%token PLUS TIMES OPEN CLOSE SEMICOLON EOF
 %left PLUS
 %left TIMES
 %start lines
 %type <string list> lines
 %%
-lines: END { [] } | line lines { $1 :: $2 };
+lines: EOF { [] } | line lines { $1 :: $2 };
 line:
   | name sum SEMICOLON { Printf.sprintf "%s=%d@%d-%d" $1 $2 (symbol_start ()) (symbol_end ()) }
   | name error SEMICOLON { "error" };
