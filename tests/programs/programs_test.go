@@ -52,7 +52,7 @@ func readProgram(t *testing.T, path string) program {
 			t.Fatal(err)
 		}
 		name := filepath.Base(path)
-		if p.files[name] = string(content); strings.HasPrefix(filepath.Ext(name), ".ml") {
+		if p.files[name] = string(content); filepath.Ext(name) == ".ml" || filepath.Ext(name) == ".mli" {
 			p.sources = append(p.sources, name)
 			for _, match := range optionLine.FindAllStringSubmatch(p.files[name], -1) {
 				p.options[match[1]] = append(p.options[match[1]], match[2])

@@ -79,6 +79,12 @@ func lookup(external *types.Primitive) (p primitive, known, fits bool) {
 	return p, known, known && (p.arity == external.Arity || p.arity == anyPosition && external.Arity <= 1)
 }
 
+// Expands reports whether the compiler writes the code of the named primitive itself.
+func Expands(name string) bool {
+	_, known := primitives[name]
+	return known
+}
+
 // Check fails unless external is a call of the runtime or a primitive of the compiler with the right arity.
 func Check(external *types.Primitive, span source.Span) {
 	switch _, known, fits := lookup(external); {
