@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,8 +24,7 @@ const (
 // fibers lists every fiber. A domain takes spare ones in batches, and keeps those that end on it till the cycle ends.
 var fibers struct {
 	sync.Mutex
-	all   []*stack.Fiber
-	spare *stack.Fiber
+	taken, spare []*stack.Fiber
 	// grown is the bytes of stack allocated since the last pause.
 	grown atomic.Int64
 	// scanning is held while a suspended fiber is scanned for the major cycle, which keeps it from being resumed.
@@ -50,14 +50,14 @@ func (d *Domain) freeFiber(fiber *stack.Fiber) {
 func (d *Domain) refillFibers() {
 	fibers.Lock()
 	defer fibers.Unlock()
-	for range min(1+len(fibers.all), fiberBatch) {
-		fiber := fibers.spare
-		if fiber != nil {
-			fibers.spare = fiber.NextFree
+	for range min(1+len(fibers.taken), fiberBatch) {
+		var fiber *stack.Fiber
+		if last := len(fibers.spare) - 1; last >= 0 {
+			fiber, fibers.spare = fibers.spare[last], fibers.spare[:last]
 		} else {
 			fiber = new(stack.Fiber)
-			fibers.all = append(fibers.all, fiber)
 		}
+		fibers.taken = append(fibers.taken, fiber)
 		if fiber.Size() == 0 && !fiber.Resize(stack.InitialBytes) {
 			outOfMemory()
 		}
@@ -115,15 +115,15 @@ func releaseDeadFibers() (liveBytes int) {
 	for _, d := range allDomains() {
 		d.freeFibers = nil
 	}
-	fibers.spare = nil
-	for _, fiber := range fibers.all {
+	fibers.taken = slices.DeleteFunc(fibers.taken, func(fiber *stack.Fiber) bool {
 		if !fiber.Free && fiber.Cycle == cycle {
 			liveBytes += int(fiber.High-fiber.SP) + stack.InitialBytes
-			continue
+			return false
 		}
 		fiber.Discard()
-		fiber.Free, fiber.NextFree, fibers.spare = true, fibers.spare, fiber
-	}
+		fiber.Free, fibers.spare = true, append(fibers.spare, fiber)
+		return true
+	})
 	return liveBytes
 }
 

@@ -12,7 +12,9 @@ import (
 
 const (
 	// InitialBytes is the size of a new fiber's stack.
-	InitialBytes = 2 << 10
+	InitialBytes = 1 << 10
+	// keptBytes is the largest stack that a discarded fiber keeps for its next use.
+	keptBytes = 4 << 10
 	// Stacks up to pooledBytes are cut from slabs and reused; larger ones are mappings of their own.
 	pooledBytes = 64 << 10
 	slabBytes   = 256 << 10
@@ -74,9 +76,9 @@ func (f *Fiber) Resize(size uintptr) bool {
 	return true
 }
 
-// Discard drops the fiber's frames, and its stack too if that has grown.
+// Discard drops the fiber's frames, and its stack too if that is large.
 func (f *Fiber) Discard() {
-	if f.Size() > InitialBytes {
+	if f.Size() > keptBytes {
 		release(f.High-f.Size(), f.Size())
 		f.Limit, f.High = 0, 0
 	}
