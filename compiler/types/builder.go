@@ -226,6 +226,3 @@ func (t *Type) InitRow(row *Row) { t.extra = &extra{row: row} }
 
 // InitAbbreviation finishes the Shell of an Object.
 func (t *Type) InitAbbreviation(name *Abbreviation) { t.extra = &extra{abbreviation: name} }
-
-// InitPresence gives the Shell of a Field a presence of its own.
-func (t *Type) InitPresence(presence *Presence) { t.extra = presenceExtra(presence) }

@@ -205,8 +205,8 @@ func (x *translator) share() (shared []mention) {
 		if x.universal && m.shared == nil || x.quantifies && unify.HasFreeUnivars(x.env, m.local) {
 			continue
 		}
-		if unify.UpdateLevel(x.env, x.level, m.local) != nil {
-			continue
+		if !x.tryLowering(m.local) {
+			continue // it names something that is local to a part of the phrase
 		}
 		if m.shared == nil {
 			if x.closed && m.local.IsVar() {
@@ -222,6 +222,16 @@ func (x *translator) share() (shared []mention) {
 		shared = append(shared, m)
 	}
 	return shared
+}
+
+func (x *translator) tryLowering(t *types.Type) bool {
+	snapshot := x.ctx.Snapshot()
+	defer x.ctx.Release(snapshot)
+	if unify.UpdateLevel(x.env, x.level, t) == nil {
+		return true
+	}
+	x.ctx.Backtrack(snapshot)
+	return false
 }
 
 func (x *translator) tie(mentions []mention) {

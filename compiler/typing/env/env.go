@@ -261,16 +261,6 @@ func (e *Env) AddEquation(p *types.Path, d *types.TypeDecl) *Env {
 // HasEquations reports whether a GADT equation is in scope.
 func (e *Env) HasEquations() bool { return e.equations != nil }
 
-// WithEquationsOf returns e with the equations of other in place of its own.
-func (e *Env) WithEquationsOf(other *Env) *Env {
-	if e.equations == other.equations {
-		return e
-	}
-	next := e.fork()
-	next.equations = other.equations
-	return next
-}
-
 // InSignature returns e marked as being inside a signature, or not.
 func (e *Env) InSignature(inside bool) *Env {
 	next := *e

@@ -81,9 +81,6 @@ func declOf[D types.Decl](en *entry) (decl D) {
 	return decl
 }
 
-// FindValue returns the value at p, or nil.
-func (e *Env) FindValue(p *types.Path) *types.Value { return declOf[*types.Value](e.find(values, p)) }
-
 // FindType returns the type at p, or nil.
 func (e *Env) FindType(p *types.Path) *types.TypeDecl { return declOf[*types.TypeDecl](e.findType(p)) }
 
@@ -95,24 +92,6 @@ func (e *Env) FindModule(p *types.Path) *types.ModuleDecl {
 // FindModuleType returns the module type at p, or nil.
 func (e *Env) FindModuleType(p *types.Path) *types.ModuleTypeDecl {
 	return declOf[*types.ModuleTypeDecl](e.find(moduleTypes, p))
-}
-
-// FindClass returns the class at p, or nil.
-func (e *Env) FindClass(p *types.Path) *types.ClassDecl {
-	return declOf[*types.ClassDecl](e.find(classes, p))
-}
-
-// FindClassType returns the class type at p, or nil.
-func (e *Env) FindClassType(p *types.Path) *types.ClassTypeDecl {
-	return declOf[*types.ClassTypeDecl](e.find(classTypes, p))
-}
-
-// FindExtension returns the extension constructor at p, or nil.
-func (e *Env) FindExtension(p *types.Path) *types.Constructor {
-	if en := e.find(constructors, p); en != nil {
-		return e.constructor(en)
-	}
-	return nil
 }
 
 // ConstructorsOf returns the constructors of the type at p, if it is a variant.

@@ -267,12 +267,6 @@ func (e *Env) ModuleNamed(name string) *types.Path {
 	return path
 }
 
-// ModuleTypeNamed returns the module type that name means, or nil, and records no use.
-func (e *Env) ModuleTypeNamed(name string) *types.Path {
-	path, _ := e.named(moduleTypes, name)
-	return path
-}
-
 // SourceName returns p as source code would spell it: Money.Rate.t for Money__Rate.t.
 func SourceName(p *types.Path) string {
 	switch {

@@ -116,6 +116,7 @@ func (p *Printer) typePath(path *types.Path) string {
 func (p *Printer) prepare(roots ...*types.Type) {
 	p.aliased = map[*types.Type]bool{}
 	var open types.Map[bool]
+	var repeated types.Set
 	var visit func(*types.Type)
 	visit = func(t *types.Type) {
 		t = t.Repr()
@@ -130,8 +131,12 @@ func (p *Printer) prepare(roots ...*types.Type) {
 		if isOpen, visited := open.Get(proxy); visited && t.Kind != types.Poly {
 			if isOpen || proxy != t {
 				p.aliased[proxy] = false
+				return
 			}
-			return
+			// The node is printed again, so the open rows in it occur twice.
+			if !repeated.Add(t) {
+				return
+			}
 		}
 		open.Put(proxy, true)
 		switch name := abbreviation(t); {
@@ -282,6 +287,12 @@ func (p *Printer) form(t *types.Type, at precedence) {
 		p.variant(t)
 	case types.Poly:
 		p.parenthesize(at > aliasLevel && len(t.Univars()) > 0, func() {
+			for _, univar := range t.Univars() {
+				// A row that this quantifier binds is spelt out under each of its occurrences.
+				if p.aliased[univar.Repr()] {
+					p.aliased[univar.Repr()] = false
+				}
+			}
 			if len(t.Univars()) > 0 {
 				p.list(t.Univars(), " ", atomLevel)
 				p.put(". ")

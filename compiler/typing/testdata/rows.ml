@@ -147,3 +147,14 @@ let f (x : 'a M.t w) (y : 'a) : int = match x with W -> y
 (* case: string and bytes are not known to differ *)
 type (_, _) eq = Refl : ('a, 'a) eq
 let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "This case claims that no value reaches it, but" *)
+
+let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "could not be refuted" *)
+
+(* case: conjuncts match a signature however they were gathered *)
+module M : sig val f : ([< `A of int & string ] as 'a) -> 'a end = struct
+  let f (x : [< `A of string ]) = (x : [< `A of int ])
+end
+
+(* case: an alias of a local type does not use its equation *)
+type _ t = Int : int t
+let f (type a) (w : a t) (x : a) y = match w with Int -> (x :> (a as 'b)) | _ -> y

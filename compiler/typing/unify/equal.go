@@ -130,7 +130,7 @@ func (q *Equality) field(_ string, a, b *types.RowField) *Error {
 	case b.Kind != types.Either || a.Constant != b.Constant:
 		return clash()
 	case len(a.Conjuncts) == len(b.Conjuncts):
-		return pairwise(a.Conjuncts, b.Conjuncts, q.equal)
+		return pairwise(a.Conjuncts, q.align(a.Conjuncts, b.Conjuncts), q.equal)
 	case len(a.Conjuncts) == 0 || len(b.Conjuncts) == 0:
 		return clash()
 	}

@@ -125,20 +125,8 @@ func Expand(e *env.Env, t *types.Type) *types.Type { return expand(e, t, false) 
 // ExpandPrivate is Expand, but also sees through private abbreviations.
 func ExpandPrivate(e *env.Env, t *types.Type) *types.Type { return expand(e, t, true) }
 
-// ExpandOnce unfolds one abbreviation, or returns nil if t is not one.
-func ExpandOnce(e *env.Env, t *types.Type) *types.Type { return tryStep(e, t.Repr(), false) }
-
-// ExpandPrivateOnce is ExpandOnce, but also sees through a private abbreviation.
+// ExpandPrivateOnce unfolds one abbreviation, even a private one, or returns nil if t is not one.
 func ExpandPrivateOnce(e *env.Env, t *types.Type) *types.Type { return tryStep(e, t.Repr(), true) }
-
-// ExpandFully is Expand, but also drops the name of an open object type.
-func ExpandFully(e *env.Env, t *types.Type) *types.Type {
-	t = Expand(e, t)
-	if t.Kind == types.Object && t.Abbreviation() != nil && t.Abbreviation().Args[0].IsVar() {
-		return e.Ctx.At(t.Level).NewObject(t.Fields(), nil)
-	}
-	return t
-}
 
 // Apply returns a generic copy of body with args for params, or nil if args do not meet their constraints.
 func Apply(e *env.Env, params []*types.Type, body *types.Type, args []*types.Type) *types.Type {

@@ -1,6 +1,8 @@
 package unify
 
 import (
+	"slices"
+
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
@@ -200,9 +202,25 @@ func (g *Generality) field(a, b *types.RowField, flexible bool) *Error {
 	}
 	ctx.LinkField(a, b.WithConjuncts(nil))
 	if len(a.Conjuncts) == len(b.Conjuncts) {
-		return pairwise(a.Conjuncts, b.Conjuncts, g.match)
+		return pairwise(a.Conjuncts, g.align(a.Conjuncts, b.Conjuncts), g.match)
 	}
 	return matchAll(b.Conjuncts[0])
+}
+
+// align orders the conjuncts bs so that, where possible, each faces one of as that it might equal.
+// The order in which inference gathers conjuncts is an accident.
+func (c *comparison) align(as, bs []*types.Type) []*types.Type {
+	if len(bs) < 2 {
+		return bs
+	}
+	bs = slices.Clone(bs)
+	for i, a := range as {
+		isCandidate := func(b *types.Type) bool { return a.IsVar() == b.IsVar() && Compatible(c.env, a, b) }
+		if j := slices.IndexFunc(bs[i:], isCandidate); j > 0 {
+			bs[i], bs[i+j] = bs[i+j], bs[i]
+		}
+	}
+	return bs
 }
 
 // relateDecided relates a field that is present or absent to one that must be alike.
