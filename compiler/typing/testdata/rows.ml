@@ -148,7 +148,7 @@ let f (x : 'a M.t w) (y : 'a) : int = match x with W -> y
 type (_, _) eq = Refl : ('a, 'a) eq
 let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "This case claims that no value reaches it, but" *)
 
-let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "could not be refuted" *)
+let f (x : (string, bytes) eq) = match x with _ -> . (* ERROR "but one can" *)
 
 (* case: conjuncts match a signature however they were gathered *)
 module M : sig val f : ([< `A of int & string ] as 'a) -> 'a end = struct
