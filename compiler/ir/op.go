@@ -110,6 +110,7 @@ const (
 	FlagSpecialised   // [@specialised]
 	FlagUnspecialised // [@specialised never]
 	FlagStatic        // on an allocation: it will become static data; on a store: it fills a hole in such data
+	FlagTentative     // on OpUnbox, inside the optimiser: the operand may be any value, and the result then means nothing
 	FlagUnrolled      // [@unrolled Aux]
 )
 

@@ -41,7 +41,7 @@ func Optimise(unit *ir.Unit, options Options) (result Result) {
 	if options.Level != O0 {
 		o.Unit = simplify.NewUnit(unit, &p, options.Imports)
 		o.Improve, o.RecordsAll = o.improve, options.Explain
-		o.context = &passes.Context{Policy: &p, Data: o.Data, Captured: o.Captured, Conforms: o.Conforms}
+		o.context = &passes.Context{Policy: &p, Data: o.Data, Define: o.Define, Captured: o.Captured, Conforms: o.Conforms}
 		exports = o.optimise(unit)
 		result.Used = o.Used
 	}
@@ -76,12 +76,16 @@ func (o *optimiser) optimise(unit *ir.Unit) []summary.Entry {
 	o.splitFunctions(live.functions, exporter.functions)
 	exports := exporter.entries()
 
-	live = o.reach(append(roots, exporter.references(exports)...), false)
-	unit.Funcs, unit.Data, unit.Globals, unit.ForeignGroups = []*ir.Func{initialiser}, live.data, live.globals, live.foreignGroups
-	for _, fn := range live.functions {
+	roots = append(roots, exporter.references(exports)...)
+	for _, fn := range o.reach(roots, false).functions {
+		passes.GuardUnboxing(fn.Body, o.context)
 		for _, p := range finalPasses {
 			o.runPass(p, fn)
 		}
+	}
+	live = o.reach(roots, false)
+	unit.Funcs, unit.Data, unit.Globals, unit.ForeignGroups = []*ir.Func{initialiser}, live.data, live.globals, live.foreignGroups
+	for _, fn := range live.functions {
 		unit.Funcs = append(unit.Funcs, fn.Body)
 	}
 	return exports

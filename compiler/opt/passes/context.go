@@ -15,6 +15,8 @@ type Context struct {
 	*policy.Policy
 	// Data returns static data, or nil if its contents are not known.
 	Data func(ir.Symbol) *ir.Data
+	// Define makes data part of the unit and returns its value.
+	Define func(*ir.Data) ir.VarInfo
 	// Captured returns the function whose closure is in a slot of every closure of holder, if there is one.
 	Captured func(holder ir.Symbol, slot int64) ir.Symbol
 	// Conforms reports whether every closure of one function would do as a closure of another.

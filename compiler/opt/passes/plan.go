@@ -108,8 +108,9 @@ func (p *planner) planParam(v ir.Var, uses []access, layout *Layout) (plan param
 		return false
 	}
 	switch {
-	case first.Op == ir.OpUnbox && p.context.Does(policy.UnboxCalls) && (f.Kind(v) == ir.Kind(first.Imm) || isCertain(uses[0])):
+	case first.Op == ir.OpUnbox && p.context.Does(policy.UnboxCalls):
 		plan.shape = numberShape(ir.Kind(first.Imm))
+		plan.shape.tentative = !isCertain(uses[0]) || first.Flags&ir.FlagTentative != 0
 	case first.Op == ir.OpCapture && layout != nil && p.context.Does(policy.LiftCaptures):
 		plan.shape = layout.shape()
 	case first.Op == ir.OpField && p.context.Does(policy.UnpackCalls) && !slices.ContainsFunc(uses, func(use access) bool { return !isCertain(use) }):

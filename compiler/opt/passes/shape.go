@@ -19,6 +19,8 @@ type shape struct {
 	parts int
 	// before and after count the members of the group on each side of the one that the closure stands for.
 	before, after int
+	// tentative says that values taken apart as this number may prove to be of some other type.
+	tentative bool
 }
 
 // shapeOf returns the shape of a constant or a visible allocation.
@@ -70,7 +72,9 @@ func (s shape) read(b *ir.Builder, v ir.Var, part int, kind ir.Kind) ir.Var {
 	in := ir.Instr{Op: ir.OpField, Imm: int64(part), Args: b.Operands(v)}
 	switch s.op {
 	case ir.OpBox:
-		in.Op, in.Imm = ir.OpUnbox, s.imm
+		if in.Op, in.Imm = ir.OpUnbox, s.imm; s.tentative && b.Kind(v) != ir.Kind(s.imm) {
+			in.Flags = ir.FlagTentative
+		}
 	case ir.OpClosure:
 		in.Op, in.Sym, in.Aux = ir.OpCapture, s.sym, int32(s.after)
 	}
@@ -79,7 +83,7 @@ func (s shape) read(b *ir.Builder, v ir.Var, part int, kind ir.Kind) ir.Var {
 
 // takeApart returns the parts of v, reading them unless its allocation is visible.
 func (s shape) takeApart(b *ir.Builder, v fold.Value) []ir.Var {
-	if v.DefinedBy(s.op) {
+	if v.DefinedBy(s.op) && (s.op != ir.OpBox || v.Def.Imm == s.imm) {
 		return slices.Clone(v.Def.Args)
 	}
 	parts := make([]ir.Var, s.parts)
@@ -100,6 +104,31 @@ func (s shape) rebuild(b *ir.Builder, parts []ir.Var) ir.Var {
 		kinds[0] = ir.Kind(s.imm)
 	}
 	return b.Emit(ir.Instr{Op: s.op, Imm: s.imm, Sym: s.sym, Args: b.Operands(parts...)}, kinds...) + ir.Var(s.before)
+}
+
+// zeroBox returns a static number of the shape's kind.
+func (s shape) zeroBox(f *ir.Func, context *Context) ir.Var {
+	return f.Const(context.Define(fold.BoxData(ir.Kind(s.imm), f.Vars[filler(f, s.partKind())])))
+}
+
+// GuardUnboxing makes each tentative unboxing safe: in place of an immediate, it reads a static number.
+func GuardUnboxing(f *ir.Func, context *Context) bool {
+	b := &ir.Builder{Func: f}
+	for _, block := range f.Blocks {
+		instrs := block.Instrs
+		if !slices.ContainsFunc(instrs, func(in ir.Instr) bool { return in.Flags&ir.FlagTentative != 0 }) {
+			continue
+		}
+		b.Block, block.Instrs = block, nil
+		for _, in := range instrs {
+			if v, kind := in.Args, ir.Kind(in.Imm); in.Flags&ir.FlagTentative != 0 && f.Kind(v[0]) != kind {
+				v[0] = b.Op(ir.OpSelect, ir.Value, b.Op(ir.OpIsInt, ir.Int, v[0]), numberShape(kind).zeroBox(f, context), v[0])
+			}
+			in.Flags &^= ir.FlagTentative
+			b.Append(in)
+		}
+	}
+	return false
 }
 
 // filler stands for a value that nothing reads.

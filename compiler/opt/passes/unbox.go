@@ -15,7 +15,9 @@ type web struct {
 	shape   shape
 	// variant says that the values differ in shape; shape then has as many parts as the widest.
 	variant bool
-	chosen  bool
+	// keepsOriginal adds a last part: the value that came in, or the zero box once a fresh number has replaced it.
+	keepsOriginal bool
+	chosen        bool
 }
 
 type webParam struct {
@@ -203,10 +205,12 @@ func (u *unboxer) isSafe(w *web) bool {
 			immediate = true
 		case s.IsKnown():
 			shared = true
-		case !u.hasShape(s, w.shape):
-			return false
-		default:
+		case u.hasShape(s, w.shape):
 			existing = true
+		case w.shape.op == ir.OpBox && s.Form == ir.Variable:
+			existing, w.shape.tentative = true, true
+		default:
+			return false
 		}
 	}
 	var escapes []access
@@ -227,8 +231,12 @@ func (u *unboxer) isSafe(w *web) bool {
 	if len(escapes) == 0 {
 		return true
 	}
+	w.keepsOriginal = w.shape.tentative
 	if w.shape.op != ir.OpBox {
 		return (inspected || loops) && !existing && !shared && u.escapesOnce(w, escapes)
+	}
+	if w.shape.tentative {
+		return loops && !slices.ContainsFunc(escapes, func(use access) bool { return u.isInWebLoop(w, use.block) && !use.block.Cold })
 	}
 	if existing {
 		// The old box could have served, so a new one must pay for itself, and must not be compared with the old.
@@ -273,7 +281,7 @@ func (u *unboxer) hasShape(from source, s shape) bool {
 		return true
 	}
 	for _, read := range certainReads(from.to.block) {
-		if part := s.partRead(u.f, &read); part >= 0 && read.Args[0] == from.to.v && (part == s.parts-1 || read.Sym != "") && read.Sym == s.sym {
+		if part := s.partRead(u.f, &read); part >= 0 && read.Args[0] == from.to.v && read.Flags&ir.FlagTentative == 0 && (part == s.parts-1 || read.Sym != "") && read.Sym == s.sym {
 			return true
 		}
 	}
@@ -304,6 +312,9 @@ func (u *unboxer) rewrite() {
 			for range p.web.shape.parts {
 				p.parts = append(p.parts, f.NewVar(p.web.shape.partKind()))
 			}
+			if p.web.keepsOriginal {
+				p.parts = append(p.parts, f.NewVar(ir.Value))
+			}
 			b.Params = append(b.Params, p.parts...)
 		}
 	}
@@ -333,6 +344,10 @@ func (u *unboxer) rewriteUses(b *ir.Builder, use access, args []ir.Var, replaced
 		p := u.split(v)
 		switch in := use.instr; {
 		case p == nil:
+		case !u.answers(p.web, use) && p.web.keepsOriginal:
+			original := p.parts[1]
+			rebuilt := p.web.shape.rebuild(b, p.parts[:1])
+			args[i] = b.Op(ir.OpSelect, ir.Value, b.Compare(ir.Eq, original, p.web.shape.zeroBox(u.f, u.context)), rebuilt, original)
 		case !u.answers(p.web, use):
 			args[i] = p.web.shape.rebuild(b, p.parts)
 		case in == nil || in.Op == ir.OpCompare:
@@ -357,7 +372,10 @@ func answer(b *ir.Builder, p *webParam, in *ir.Instr) ir.Var {
 	case in.Op == ir.OpBlockTag:
 		return b.Int(w.shape.imm)
 	}
-	return p.parts[len(p.parts)-w.shape.parts+w.shape.partRead(b.Func, in)]
+	if w.variant {
+		return p.parts[1+w.shape.partRead(b.Func, in)]
+	}
+	return p.parts[w.shape.partRead(b.Func, in)]
 }
 
 func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.Var) {
@@ -370,7 +388,13 @@ func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.
 		case to.web.variant:
 			split = append(split, takeVariantApart(b, u, u.Describe(arg), to.web.shape.parts)...)
 		default:
-			split = append(split, to.web.shape.takeApart(b, u.Describe(arg))...)
+			value := u.Describe(arg)
+			split = append(split, to.web.shape.takeApart(b, value)...)
+			if to.web.keepsOriginal && value.DefinedBy(ir.OpBox) {
+				split = append(split, to.web.shape.zeroBox(u.f, u.context))
+			} else if to.web.keepsOriginal {
+				split = append(split, arg)
+			}
 		}
 	}
 	return split

@@ -107,15 +107,18 @@ func (u *Unit) describe(fn *Function) {
 		if b.Exit != ir.Return {
 			continue
 		}
-		info := f.Vars[b.Args[0]]
+		info, closure := f.Vars[b.Args[0]], madeClosure(b)
+		if !fn.NeverReturns && closure != result.Closure {
+			closure = ""
+		}
 		if !fn.NeverReturns && info != result.VarInfo {
 			info = ir.VarInfo{Kind: info.Kind.Join(result.Kind)}
 		}
-		result.VarInfo, fn.NeverReturns = info, false
+		result.VarInfo, result.Closure, fn.NeverReturns = info, closure, false
 	}
 	if fn.Inline == ir.Never {
 		// People use the attribute to keep a body to itself, so an edit to it must not reach callers.
-		result.VarInfo = ir.VarInfo{Kind: result.Kind}
+		result = summary.Fact{VarInfo: ir.VarInfo{Kind: result.Kind}}
 	}
 	if fn.Result = result; !u.Does(policy.Results) {
 		fn.Result, fn.NeverReturns = summary.Fact{}, false
@@ -129,6 +132,16 @@ func (u *Unit) describe(fn *Function) {
 	if u.Does(policy.SpecialiseCalls) && !fn.Item {
 		fn.Uses = u.findUses(fn)
 	}
+}
+
+// madeClosure returns the function whose closure b makes and returns, if it does.
+func madeClosure(b *ir.Block) ir.Symbol {
+	for i := range b.Instrs {
+		if in := &b.Instrs[i]; in.Op == ir.OpClosure && in.Dst == b.Args[0] {
+			return in.Sym
+		}
+	}
+	return ""
 }
 
 // isPolymorphic reports whether a primitive gains from knowing its arguments' kinds.

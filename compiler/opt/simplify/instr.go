@@ -68,6 +68,9 @@ func (s *simplifier) op(op ir.Op, imm int64, kind ir.Kind, args ...ir.Var) ir.Va
 // compute returns the result of an instruction without effects, and appends it only if that is not known already.
 func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 	if in.Op == ir.OpSelect {
+		if test := s.Vars[in.Args[0]]; test.Form == ir.Number {
+			return in.Args[2-test.Bits&1]
+		}
 		return s.emit(in, kind)
 	}
 	u, a, b := s.unit, s.Describe(in.Args[0]), s.Describe(in.Args[len(in.Args)-1])
@@ -84,7 +87,7 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 		return s.getGlobal(ir.Instr{Op: ir.OpGetGlobal, Sym: global}, kind)
 	}
 	if in.Op == ir.OpBox && a.Form == ir.Number && u.Does(policy.StaticData) {
-		return s.Const(u.define(fold.BoxData(ir.Kind(in.Imm), a.VarInfo)))
+		return s.Const(u.Define(fold.BoxData(ir.Kind(in.Imm), a.VarInfo)))
 	}
 	if !u.Does(policy.Share) {
 		return s.emit(in, kind)
@@ -180,7 +183,7 @@ func (s *simplifier) alloc(in ir.Instr, kind ir.Kind) ir.Var {
 	}
 	data := &ir.Data{Tag: uint8(in.Imm), Mutable: mutable, Fields: s.infos(in.Args)}
 	if constant {
-		return s.Const(u.define(data.Share()))
+		return s.Const(u.Define(data.Share()))
 	}
 	data.Name = s.staticName()
 	return s.fill(data, in.Args, 0)
@@ -213,7 +216,7 @@ func (s *simplifier) root() *frame {
 
 // fill defines data, stores the values that are not constant into its holes, and returns it.
 func (s *simplifier) fill(data *ir.Data, values []ir.Var, firstField int64) ir.Var {
-	block := s.Const(s.unit.define(data))
+	block := s.Const(s.unit.Define(data))
 	for i, v := range values {
 		if s.IsConst(v) {
 			continue

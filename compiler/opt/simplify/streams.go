@@ -11,6 +11,22 @@ import (
 // A stream is a closure that gives an element and the closure for the rest. When the rest runs the same function again,
 // a loop over the stream can call that function directly, inline it, and keep what it captures in variables.
 
+// seqTake is the standard library's one stream whose rest is either of two closures, chosen by a test with no effect.
+// Putting that test off until the rest is forced makes it a steady stream like the others.
+const seqTake = "Stdlib__Seq.take_aux"
+
+// takeNextArgument gives the lowered f one more parameter, to which it applies what it would have returned.
+func takeNextArgument(f *ir.Func) {
+	b := &ir.Builder{Func: f}
+	entry, next := f.Blocks[0], f.NewVar(ir.Value)
+	entry.Params = slices.Insert(entry.Params, f.Arity(), next)
+	for _, block := range f.Blocks {
+		if b.Block = block; block.Exit == ir.Return {
+			b.Return(b.Op(ir.OpApply, ir.Value, next, block.Args[0]))
+		}
+	}
+}
+
 // findNext returns the function of the closure in field 1 of every block that f returns, if there is one.
 func (u *Unit) findNext(f *ir.Func) (next ir.Symbol) {
 	var defs map[ir.Var]*ir.Instr

@@ -73,7 +73,9 @@ func NewUnit(lowered *ir.Unit, p *policy.Policy, imports func(ir.Symbol) *summar
 		u.symbols[global.Name] = &Definition{Global: &Global{Fact: summary.Fact{VarInfo: global.Value}}}
 	}
 	for _, f := range lowered.Funcs {
-		f.Tidy()
+		if f.Tidy(); f.Name == seqTake && p.Does(policy.Streams) {
+			takeNextArgument(f)
+		}
 		fn := newLowered(f)
 		u.lowered[f.Name] = fn
 		u.budget += fn.Size * p.Growth / 4
@@ -156,8 +158,8 @@ func (u *Unit) Data(name ir.Symbol) *ir.Data {
 	return nil
 }
 
-// define makes data part of this unit and returns its value.
-func (u *Unit) define(data *ir.Data) ir.VarInfo {
+// Define makes data part of this unit and returns its value.
+func (u *Unit) Define(data *ir.Data) ir.VarInfo {
 	if def := u.symbols[data.Name]; def == nil || def.Foreign {
 		u.symbols[data.Name] = &Definition{Data: data}
 	}
