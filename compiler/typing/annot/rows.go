@@ -132,7 +132,7 @@ func (b *rowBuilder) inherit(syntax ast.Type) {
 	if parent.Kind != types.Variant || !parent.Row().IsStatic() {
 		failure := diag.Errorf(syntax.Loc(), "Only a polymorphic variant type with an exact list of tags can be included here, and %s is not one", printer.Type(b.env, written))
 		if written.Kind == types.Var && written.Name != "" {
-			failure.WithHint("Did you mean `" + written.Name + "?")
+			failure = failure.WithHint("Did you mean `" + written.Name + "?")
 		}
 		diag.Fail(failure)
 	}

@@ -61,14 +61,14 @@ func (e *Env) use(ns namespace, name *ast.LongIdent, en *entry, via *opened) {
 
 func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *diag.Diagnostic {
 	failure := diag.Errorf(name.Span, "The %s %s is not defined", ns, name)
-	failure.WithHint(diag.DidYouMean(name.Name, e.names(ns, parent)))
+	failure = failure.WithHint(diag.DidYouMean(name.Name, e.names(ns, parent)))
 	if ns == modules {
 		failure.Code, failure.Subject = diag.UnboundModule, name.String()
 	}
 	other, confusable := map[namespace]namespace{modules: moduleTypes, moduleTypes: modules, classes: classTypes}[ns]
 	if confusable && name.IsSimple() {
 		if en, _ := e.lookupName(other, name.Name); en != nil {
-			failure.WithHint(name.Name + " names a " + other.String() + ", and a " + ns.String() + " is needed here.")
+			failure = failure.WithHint(name.Name + " names a " + other.String() + ", and a " + ns.String() + " is needed here.")
 		}
 	}
 	return failure
@@ -173,7 +173,7 @@ func (e *Env) loadModule(p *types.Path, span source.Span) *entry {
 		failure := diag.Errorf(span, "The module %s is not defined", SourceName(p))
 		failure.Code, failure.Subject = diag.UnboundModule, SourceName(p)
 		if err := e.global(p.Name).err; errors.Unwrap(err) != nil {
-			failure.WithNote(source.Span{}, "%v", err)
+			failure = failure.WithNote(source.Span{}, "%v", err)
 		}
 		diag.Fail(failure)
 	}
