@@ -22,6 +22,7 @@ func straighten(f *ir.Func) (droppedTest bool) {
 		if b.Exit != ir.Branch && b.Exit != ir.Switch {
 			continue
 		}
+		changed = shareArms(f, b) || changed
 		if only := onlyArm(b); only != nil {
 			b.Exit, b.Args, b.Cases, b.Succs = ir.Jump, nil, nil, []*ir.Block{only}
 			droppedTest, changed = true, true
