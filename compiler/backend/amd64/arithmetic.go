@@ -52,6 +52,9 @@ func (s *selector) product(x address, factor int64) address {
 	case 0:
 		return address{}
 	}
+	if v, scale, ok := x.single(); ok && scale > 0 && fits32(factor) && fits32(x.disp) {
+		return s.product(address{base: v}, factor<<scale).offset(x.disp * factor)
+	}
 	x = s.collapsed(x)
 	disp := x.disp * factor
 	if !fits32(disp) {

@@ -284,6 +284,10 @@ func (s *selector) lea(dst mir.Var, a address) mir.Var {
 }
 
 func (s *selector) defineSum(dst ir.Var, a address) {
+	if v, scale, ok := a.single(); ok && scale == 0 && a.disp == 0 && s.m.Vars[v].Class == s.m.Vars[dst].Class {
+		s.facts[dst].alias = v
+		return
+	}
 	s.lea(mir.Var(dst), a)
 	s.facts[dst].form, s.facts[dst].isSum = a, fits32(a.disp)
 }
@@ -299,7 +303,7 @@ func (s *selector) defineTagged(dst ir.Var, word mir.Var, exact bool) {
 // raw returns the untagged v if that was computed first, unless using it would keep both forms alive for long.
 func (s *selector) raw(v ir.Var) mir.Var {
 	facts := &s.facts[v]
-	if facts.raw != 0 && (facts.uses == 1 || facts.calls == s.calls && s.closelyFollows(facts.block)) {
+	if facts.raw != 0 && (facts.uses == 1 || facts.uses == facts.testUses || facts.calls == s.calls && s.closelyFollows(facts.block)) {
 		return facts.raw
 	}
 	return 0

@@ -40,6 +40,7 @@ type facts struct {
 	block, uses  int32
 	epoch, calls int32
 	boundUses    int32   // as the limit of an unsigned comparison
+	testUses     int32   // by switches and comparisons with numbers
 	lastBlock    int32   // the last that uses it
 	alias        mir.Var // holds the same bits
 	raw          mir.Var // holds the tagged integer's exact untagged value, and was computed first
@@ -104,6 +105,9 @@ func (s *selector) survey() {
 		for _, v := range b.Args {
 			s.facts[v].use(b, true)
 		}
+		if b.Exit == ir.Switch {
+			s.facts[b.Args[0]].testUses++
+		}
 		for i := len(b.Instrs) - 1; i >= 0; i-- {
 			in := &b.Instrs[i]
 			for index, v := range in.Args {
@@ -111,6 +115,9 @@ func (s *selector) survey() {
 			}
 			if cond := ir.Cond(in.Imm); in.Op == ir.OpCompare && (cond == ir.Below || cond == ir.AboveEq) {
 				s.facts[in.Args[1]].boundUses++
+			}
+			if in.Op == ir.OpCompare && s.f.Vars[in.Args[1]].Form == ir.Number {
+				s.facts[in.Args[0]].testUses++
 			}
 		}
 		for _, succ := range b.Succs {
