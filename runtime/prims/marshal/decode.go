@@ -39,6 +39,11 @@ func (r *decoder) decode(d *machine.Domain, header, data []byte) value.Value {
 	root := r.item()
 	for field := r.pending.pop(); field != nil; field = r.pending.pop() {
 		r.owed--
+		if r.at < len(data) && isSmall(int(data[r.at])-codeSmallInt) {
+			*field = value.Int(int(data[r.at] - codeSmallInt))
+			r.at++
+			continue
+		}
 		v := r.item() // after an error, an integer
 		if *field = v; r.old && v.IsYoung() {
 			*field = value.Unit
@@ -64,13 +69,16 @@ func (r *decoder) fail(problem string) value.Value {
 
 func (r *decoder) malformed() value.Value { return r.fail("ill-formed message") }
 
+func (r *decoder) holds(count, size uint64) bool {
+	return count <= value.MaxWords && int(count*size) <= len(r.data)-r.at-r.owed
+}
+
 // has reports whether the input can hold count things of the given size, and fails if not.
 func (r *decoder) has(count, size uint64) bool {
-	if spare := len(r.data) - r.at - r.owed; spare < 0 || count > value.MaxWords || count*size > uint64(spare) || r.d.Raising() {
+	if !r.holds(count, size) {
 		r.malformed()
-		return false
 	}
-	return true
+	return !r.d.Raising()
 }
 
 func (r *decoder) take(count int) []byte {
@@ -172,8 +180,8 @@ func (r *decoder) block(tag uint8, words uint64) value.Value {
 	if words == 0 {
 		return machine.Atom(tag)
 	}
-	if !r.has(words, 1) {
-		return value.Unit
+	if !r.holds(words, 1) {
+		return r.malformed()
 	}
 	block := r.alloc(int(words), tag)
 	if tag == abi.ObjectTag {
@@ -185,8 +193,8 @@ func (r *decoder) block(tag uint8, words uint64) value.Value {
 }
 
 func (r *decoder) text(length uint64) value.Value {
-	if !r.has(length, 1) {
-		return value.Unit
+	if !r.holds(length, 1) {
+		return r.malformed()
 	}
 	block := r.alloc(int(length/8+1), abi.StringTag)
 	block.SetLength(int(length))

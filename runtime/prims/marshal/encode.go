@@ -46,12 +46,20 @@ func (e *encoder) encode(d *machine.Domain, root, flags value.Value) []byte {
 	e.out = reserve(e.out[:0], 256)[:bigHeaderBytes]
 	e.seen.reset()
 	e.pending.reset()
-	for e.item(root); !d.Raising(); {
-		field := e.pending.pop()
+	for field := &root; !d.Raising(); field = e.pending.pop() {
 		if field == nil {
 			return e.finish()
 		}
-		e.item(*field)
+		if cap(e.out)-len(e.out) < 32 {
+			e.out = reserve(e.out, 32)
+		}
+		if v := *field; v.IsBlock() {
+			e.item(v)
+		} else if isSmall(v.Int()) {
+			e.out = append(e.out, codeSmallInt+byte(v.Int()))
+		} else {
+			e.integer(v.Int())
+		}
 	}
 	return nil
 }
@@ -94,12 +102,9 @@ func (e *encoder) shortest(n int, code8, code32, code64 byte) {
 func (e *encoder) raw(data []byte) { e.out = append(reserve(e.out, len(data)), data...) }
 
 // account adds a block to the header's totals.
-func (e *encoder) account(words32, words64 int, what string) {
+func (e *encoder) account(words32, words64 int) {
 	e.words32 += uint64(1 + words32)
 	e.words64 += uint64(1 + words64)
-	if words32 > maxWords32 {
-		e.needs64(what)
-	}
 }
 
 func (e *encoder) needs64(what string) {
@@ -118,9 +123,6 @@ func mustStayForwarded(result value.Value) bool {
 }
 
 func (e *encoder) item(v value.Value) {
-	if cap(e.out)-len(e.out) < 32 {
-		e.out = reserve(e.out, 32)
-	}
 	if v.IsInt() {
 		e.integer(v.Int())
 		return
@@ -148,15 +150,17 @@ func (e *encoder) item(v value.Value) {
 		return
 	}
 	e.blockHeader(tag, words)
-	e.account(words, words, "array")
+	e.account(words, words)
 	if e.pending.push(v, words); len(e.pending.outer) > maxDepth {
 		e.d.RaiseConstant(machine.OutOfMemory)
 	}
 }
 
+func isSmall(n int) bool { return uint(n) < codeSmallBlock-codeSmallInt }
+
 func (e *encoder) integer(n int) {
 	switch {
-	case uint(n) < codeSmallBlock-codeSmallInt:
+	case isSmall(n):
 		e.out = append(e.out, codeSmallInt+byte(n))
 	case n == int(int8(n)):
 		e.out = append(e.out, codeInt8, byte(n))
@@ -177,6 +181,7 @@ func (e *encoder) blockHeader(tag uint8, words int) {
 	case words <= maxWords32:
 		e.code(codeBlock32, abi.Header(words, tag)|staticColour)
 	default:
+		e.needs64("array")
 		e.code(codeBlock64, abi.Header(words, tag)|staticColour)
 	}
 }
@@ -191,14 +196,18 @@ func (e *encoder) leaf(v value.Value) {
 			e.shortest(len(text), codeString8, codeString32, codeString64)
 		}
 		e.raw(text)
-		e.account(len(text)/4+1, words, "string")
+		if e.account(len(text)/4+1, words); len(text)/4 >= maxWords32 {
+			e.needs64("string")
+		}
 	case abi.DoubleTag:
 		e.out = binary.LittleEndian.AppendUint64(append(e.out, codeFloatLittle), v.Word(0))
-		e.account(2, 1, "float")
+		e.account(2, 1)
 	case abi.DoubleArrayTag:
 		e.shortest(words, codeFloats8Little, codeFloats32Little, codeFloats64Little)
 		e.raw(v.BytesAt(0, 8*words))
-		e.account(2*words, words, "float array")
+		if e.account(2*words, words); 2*words > maxWords32 {
+			e.needs64("float array")
+		}
 	case abi.CustomTag:
 		e.custom(v)
 	case abi.AbstractTag:
@@ -216,7 +225,7 @@ func (e *encoder) leaf(v value.Value) {
 // customName starts a custom block whose contents take so many words on each kind of platform.
 func (e *encoder) customName(code byte, name string, words32, words64 int) {
 	e.out = append(append(append(e.out, code), name...), 0)
-	e.account(1+words32, 1+words64, name)
+	e.account(1+words32, 1+words64)
 }
 
 func (e *encoder) custom(v value.Value) {

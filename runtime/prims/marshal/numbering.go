@@ -11,7 +11,9 @@ import (
 const (
 	granuleBytes = 16
 	stretchBytes = 512
-	leastSlots   = 8
+	leastSlots   = 64
+	// fewBlocks are quicker to search than to put in a table.
+	fewBlocks = 24
 )
 
 type stretch [stretchBytes / granuleBytes]uint32
@@ -24,6 +26,7 @@ type slot struct {
 // numbering gives each block a number in the order of first sight. Nothing may move while it is in use.
 type numbering struct {
 	count     uint32
+	few       [fewBlocks]value.Value
 	last      slot
 	slots     []slot // a hash table, never more than half full
 	spare     []slot
@@ -31,9 +34,7 @@ type numbering struct {
 }
 
 func (n *numbering) reset() {
-	n.count, n.last, n.stretches = 0, slot{}, n.stretches[:0]
-	n.slots = reserve(n.slots[:0], leastSlots)[:leastSlots]
-	*(*[leastSlots]slot)(n.slots) = [leastSlots]slot{}
+	n.count, n.last, n.slots, n.stretches = 0, slot{}, n.slots[:0], n.stretches[:0]
 }
 
 func (n *numbering) resize(size int) {
@@ -67,6 +68,26 @@ func (n *numbering) enter(start value.Value) {
 
 // visit returns 0 for a new block, and otherwise how many blocks ago it was new.
 func (n *numbering) visit(block value.Value) (distance uint32) {
+	if len(n.slots) > 0 {
+		return n.visitInTable(block)
+	}
+	for i, known := range n.few[:n.count] {
+		if known == block {
+			return n.count - uint32(i)
+		}
+	}
+	n.few[n.count] = block
+	if n.count++; n.count == fewBlocks {
+		n.count = 0
+		n.resize(leastSlots)
+		for _, known := range &n.few {
+			n.visitInTable(known)
+		}
+	}
+	return 0
+}
+
+func (n *numbering) visitInTable(block value.Value) (distance uint32) {
 	if start := block &^ (stretchBytes - 1); start != n.last.start {
 		n.enter(start)
 	}

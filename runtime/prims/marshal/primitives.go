@@ -38,7 +38,9 @@ var (
 func exchangeKept(w *workspace) (previous *workspace) {
 	if machine.Parallel() {
 		keptLock.Lock()
-		defer keptLock.Unlock()
+		previous, kept = kept, w
+		keptLock.Unlock()
+		return previous
 	}
 	previous, kept = kept, w
 	return previous

@@ -9,7 +9,7 @@ const (
 	ln2Low  = math.Ln2 - ln2High
 
 	expSteps = len(powersOfTwo)
-	// saturated is beyond the logarithm of any float, in base 2 or e.
+	// saturated is beyond the logarithm of any float.
 	saturated = 1100
 
 	// logStart is the bits of 0.6875, from which the table of logarithms covers a factor of two.
@@ -24,10 +24,18 @@ type logEntry struct {
 	log     wide
 }
 
-// scaledExp returns 2^(steps/expSteps) × e^r, for r within half a step.
-func scaledExp(steps int, r float64) float64 {
-	power, exponent := &powersOfTwo[steps&(expSteps-1)], steps>>7
-	r2 := r * r
+func wideExp(x wide) float64 {
+	switch {
+	case math.Abs(x.high) < saturated:
+	case x.high < 0:
+		return 0
+	default:
+		return x.high * math.MaxFloat64
+	}
+	const stepBits, steps = 7, float64(expSteps)
+	rounded, n := nearest(x.high * (steps / math.Ln2))
+	r := x.high - rounded*(ln2High/steps) + (x.low - rounded*(ln2Low/steps))
+	power, exponent, r2 := &powersOfTwo[n&(expSteps-1)], n>>stepBits, r*r
 	series := r + r2*(1./2+r*(1./6)) + r2*r2*(1./24+r*(1./120))
 	result := power.high + (power.low + power.high*series)
 	if exponent <= -1022 || exponent >= 1023 {
@@ -36,30 +44,11 @@ func scaledExp(steps int, r float64) float64 {
 	return math.Float64frombits(math.Float64bits(result) + uint64(exponent)<<fractionBits)
 }
 
-// saturatedExp is an exponential of a NaN, or of a number too far from 0.
-func saturatedExp(x float64) float64 {
-	if x < 0 {
-		return 0
-	}
-	return x * math.MaxFloat64
-}
-
-func wideExp(x wide) float64 {
-	if math.Abs(x.high) < saturated {
-		rounded, steps := nearest(x.high * (float64(expSteps) / math.Ln2))
-		return scaledExp(steps, x.high-rounded*(ln2High/float64(expSteps))-rounded*(ln2Low/float64(expSteps))+x.low)
-	}
-	return saturatedExp(x.high)
-}
-
 func exp(x float64) float64 { return wideExp(wide{high: x}) }
 
 func exp2(x float64) float64 {
-	if math.Abs(x) < saturated {
-		rounded, steps := nearest(x * float64(expSteps))
-		return scaledExp(steps, (x-rounded/float64(expSteps))*math.Ln2)
-	}
-	return saturatedExp(x)
+	const high = 0x1.62e42fefa39efp-1
+	return wideExp(wide{high, math.Ln2 - high}.times(wide{high: x}))
 }
 
 func isPositive(x float64) bool { return math.Float64bits(x)-1 < math.Float64bits(math.MaxFloat64) }
