@@ -52,7 +52,7 @@ let () =
        |> Option.map (fun cmi -> { Persistent_env.Persistent_signature.filename = unit_name; cmi }));
   try
     List.iter declare ([ "camlinternalFormatBasics"; "stdlib"; "camlinternalAtomic"; "atomic"; "marshal" ] @ modules);
-    List.iter translate modules
+    List.iter translate (List.filter (( <> ) "sys") modules)
   with error ->
     Location.report_exception Format.err_formatter error;
     exit 1
