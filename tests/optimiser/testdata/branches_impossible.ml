@@ -1,0 +1,5 @@
+(* An arm that an earlier test rules out goes. *)
+(* needs: branches *)
+(* lacks f: 999 *)
+let f o = match o with None -> 0 | Some n -> Probe.show n; (match o with None -> Probe.show 999; 1 | Some m -> m)
+let () = Probe.show (f (Some 1))

@@ -1,0 +1,6 @@
+(* A closed function has no environment and is static data. *)
+(* needs: static-data *)
+(* lacks f: = closure|alloc *)
+(* has *: ^data @\S+ closure @Main.f.fun *)
+let f () = Sys.opaque_identity (fun n -> n + 1)
+let () = Probe.show (f () 1)

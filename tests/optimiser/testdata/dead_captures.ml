@@ -1,0 +1,6 @@
+(* A variable that only dead code uses is not captured. *)
+(* needs: dead-captures *)
+(* has f: = closure @\S+\(v\d+\) *)
+let trace _ = ()
+let f label n = Sys.opaque_identity (fun m -> trace label; n + m)
+let () = Probe.show (f "unused" 1 2)

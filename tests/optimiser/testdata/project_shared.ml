@@ -1,0 +1,5 @@
+(* A repeated projection is made once. *)
+(* needs: share *)
+(* once f: field.0 *)
+let f pair = Probe.show (fst pair); Probe.show (fst pair)
+let () = f (5, 3)

@@ -1,0 +1,5 @@
+(* Tagging that is undone at once goes. *)
+(* needs: fold *)
+(* once f: = untag *)
+let f n = Int64.to_float (Int64.of_int (Int64.to_int (Int64.of_int n)))
+let () = Printf.printf "%g %g\n" (f 3) (f min_int)
