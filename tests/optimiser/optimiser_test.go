@@ -138,7 +138,8 @@ func (c testCase) test(t *testing.T) {
 			t.Errorf("even -O0 allocates only %s words: %v", want, baseline.words)
 		}
 	}
-	if *reference != "" {
+	// The reference refuses some attributes that Caravan only warns of.
+	if *reference != "" && len(c.texts("warns")) == 0 {
 		baseline.folder.Env = os.Environ()
 		baseline.folder.Must(*reference, "-w", "-a", "-o", "reference", "probe.ml", "main.ml")
 		if want := baseline.folder.Must("./reference").Stdout; want != baseline.output {
