@@ -153,7 +153,7 @@ func (e *exporter) entries() []summary.Entry {
 		case def.Function != nil:
 			entry.Function = new(def.Function.Function)
 			if entry.Function.Body = e.bodies[name]; entry.Function.Body == nil {
-				entry.Function.Size, entry.Function.Uses, entry.Function.Recursive = 0, nil, false
+				entry.Function.Size, entry.Function.Uses, entry.Function.Recursive, entry.Function.Light = 0, nil, false, false
 			}
 		case def.Data.Mutable:
 			// Only its size and tag last.

@@ -136,7 +136,7 @@ type Policy struct {
 func New(level Level, disabled []string) Policy {
 	p := [...]Policy{
 		Classic: {Rounds: 2, Threshold: 6, MaxDepth: 8, MaxInlined: 14, Growth: 4},
-		O2:      {Rounds: 8, Threshold: 12, MaxDepth: 24, MaxInlined: 160, MaxSpecialised: 500, Growth: 10},
+		O2:      {Rounds: 8, Threshold: 10, MaxDepth: 24, MaxInlined: 160, MaxSpecialised: 500, Growth: 10},
 		O3:      {Rounds: 12, Threshold: 24, MaxDepth: 40, MaxInlined: 300, MaxSpecialised: 1200, Growth: 20},
 	}[level]
 	for t := range count {

@@ -65,7 +65,7 @@ func newLowered(f *ir.Func) *Function {
 // derive returns a pending copy of source.
 func (u *Unit) derive(source *Function, name ir.Symbol) *Function {
 	fn := &Function{Function: source.Function, state: pending, source: source}
-	fn.Name, fn.Body, fn.Wrapper, fn.Next = name, nil, nil, ""
+	fn.Name, fn.Body, fn.Wrapper, fn.Next, fn.Light = name, nil, nil, "", false
 	u.symbols[name] = &Definition{Function: fn}
 	return fn
 }
@@ -123,8 +123,12 @@ func (u *Unit) describe(fn *Function) {
 	if fn.Result = result; !u.Does(policy.Results) {
 		fn.Result, fn.NeverReturns = summary.Fact{}, false
 	}
-	for _, in := range f.Instrs() {
+	fn.Light = fn.Size <= u.MaxInlined
+	for b, in := range f.Instrs() {
 		fn.Recursive = fn.Recursive || in.Op == ir.OpCall && in.Sym == fn.Name
+		if fn.Light && (in.Op == ir.OpCall || in.Op == ir.OpApply) {
+			fn.Light = fn.usageOf(f).blocks[b.ID]&rarelyRun != 0
+		}
 	}
 	if u.Does(policy.Streams) && fn.Inline != ir.Never {
 		fn.Next = u.findNext(f)
@@ -132,6 +136,20 @@ func (u *Unit) describe(fn *Function) {
 	if u.Does(policy.SpecialiseCalls) && !fn.Item {
 		fn.Uses = u.findUses(fn)
 	}
+}
+
+// isLight reports whether fn is known, and does so little that a call of it is a large part of its cost.
+func (u *Unit) isLight(fn *Function) bool {
+	if fn == nil || fn.state == pending && fn.Size > u.MaxInlined {
+		return false
+	}
+	u.Realise(fn)
+	return fn.state == finished && fn.Light
+}
+
+// isWorthCopying reports whether code of some size should get a copy that knows the function or module in fact.
+func (u *Unit) isWorthCopying(size int, fact summary.Fact) bool {
+	return size <= u.MaxInlined/5 || u.isLight(u.appliedFunction(fact))
 }
 
 // madeClosure returns the function whose closure b makes and returns, if it does.

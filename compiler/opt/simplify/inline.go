@@ -140,8 +140,13 @@ func (s *simplifier) weigh(site *callSite, fn *Function) Decision {
 		return d
 	}
 	if site.use&(inspected|applied) != 0 || s.runsOnce() || slices.ContainsFunc(args, s.isInformative) {
-		residue, benefit := s.speculate(site, fn)
+		residue, benefit, called := s.speculate(site, fn)
 		d.Growth, d.Benefit = residue-call, benefit
+		for _, callee := range called {
+			if d.Growth <= u.MaxInlined/6 || u.isLight(callee) {
+				d.Benefit += directCallBenefit
+			}
+		}
 	}
 	switch {
 	case s.traits&rarelyRun != 0 && s.traits&insideLoop == 0 || fn.NeverReturns && s.handler == nil:
@@ -149,7 +154,7 @@ func (s *simplifier) weigh(site *callSite, fn *Function) Decision {
 	case s.runsOnce():
 		d.Threshold = 0
 	case s.traits&insideLoop != 0:
-		d.Threshold, d.Benefit = loopFactor*d.Threshold, loopFactor*d.Benefit
+		d.Threshold, d.Benefit = loopFactor*d.Threshold, (loopFactor+1)*d.Benefit/2
 	}
 	if d.Growth <= d.Threshold+d.Benefit {
 		d.Reason = Profitable
@@ -162,8 +167,8 @@ func (s *simplifier) isInformative(v ir.Var) bool {
 }
 
 // speculate simplifies fn's body for this call's arguments without building it. It returns the size of what would be
-// left, and the worth of what would go.
-func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit int) {
+// left, the worth of what would go, and the functions that would be called directly (twice if in a loop).
+func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit int, called []*Function) {
 	body, usage := fn.Body, fn.usageOf(fn.Body)
 	s.guesses = append(s.guesses[:0], make([]guess, len(body.Vars))...)
 	s.reached = append(s.reached[:0], make([]bool, len(body.Blocks))...)
@@ -178,6 +183,7 @@ func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit i
 		return guesses[v].Value
 	}
 	isCode := func(v ir.Var) bool { return guesses[v].Var != ir.NoVar && s.functionOf(guesses[v].Var) != nil }
+	callee := func(apply *ir.Instr) *Function { return s.functionOf(guesses[apply.Args[len(apply.Args)-1]].Var) }
 	reached[0] = true
 	resultBenefit := 0
 	for _, b := range body.Blocks {
@@ -203,9 +209,9 @@ func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit i
 			size += instrSize(in)
 			switch {
 			case in.Op == ir.OpApply && isCode(in.Args[len(in.Args)-1]) && usage.blocks[b.ID]&insideLoop != 0:
-				benefit += 2 * directCallBenefit
+				called = append(called, callee(in), callee(in))
 			case in.Op == ir.OpApply && isCode(in.Args[len(in.Args)-1]):
-				benefit += directCallBenefit
+				called = append(called, callee(in))
 			case in.Op == ir.OpClosure && slices.ContainsFunc(in.Args, isCode):
 				benefit += closureBenefit
 			}
@@ -225,7 +231,7 @@ func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit i
 			reached[succ.ID] = true
 		}
 	}
-	return residue, benefit + resultBenefit
+	return residue, benefit + resultBenefit, called
 }
 
 // guess is what speculation knows of one of the callee's variables.

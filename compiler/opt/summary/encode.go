@@ -88,7 +88,7 @@ func (e *encoder) function(f *Function) {
 	for _, n := range []int{f.Given, f.Arity, f.Generation, int(f.Inline), int(f.Specialise), f.Size} {
 		e.Uint(n)
 	}
-	for _, flag := range []bool{f.HasEnv, f.NeverReturns, f.Recursive, f.Functor, f.Stub} {
+	for _, flag := range []bool{f.HasEnv, f.NeverReturns, f.Recursive, f.Light, f.Functor, f.Stub} {
 		e.Bool(flag)
 	}
 	list(e, f.Uses, func(use Use) { e.Uint(int(use)) })

@@ -50,6 +50,8 @@ type Function struct {
 	// NeverReturns says that it can only raise or loop.
 	NeverReturns bool
 	Recursive    bool
+	// Light says that it calls no OCaml function but on its way to raising, so the cost of calling it matters.
+	Light bool
 	// Generation counts the specialisations that led to this function.
 	Generation         int
 	Inline, Specialise ir.Hint
