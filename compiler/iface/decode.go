@@ -177,6 +177,8 @@ func (r *decoder) decl() types.Decl {
 	value := &types.Value{Type: r.typ()}
 	if r.Bool() {
 		value.Kind, value.Primitive = types.PrimitiveValue, r.primitive()
+	} else {
+		value.Operation = types.Operation(r.Index(int(types.LastOperation) + 1))
 	}
 	return value
 }

@@ -124,6 +124,8 @@ func (w *encoder) decl(decl types.Decl) {
 		w.typ(decl.Type)
 		if w.Bool(decl.Kind == types.PrimitiveValue); decl.Kind == types.PrimitiveValue {
 			w.primitive(decl.Primitive)
+		} else {
+			w.Uint(int(decl.Operation))
 		}
 	case *types.TypeDecl:
 		w.Uint(typeItem)

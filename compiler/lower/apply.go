@@ -75,35 +75,69 @@ func hintsOf(attributes typed.CallAttributes) emit.Hints {
 	return hints
 }
 
-// apply lowers a call, which may leave the function not Live. The arguments come first, and then the callee.
+// apply lowers a call, which may leave the function not Live.
 func (l *lowerer) apply(c call, isTail bool) ir.Var {
 	l.checkTailcall(c, isTail)
-	if send, isSend := c.callee.(*typed.SendExpr); isSend && !slices.ContainsFunc(c.args, isOmitted) {
+	complete := !slices.ContainsFunc(c.args, isOmitted)
+	if send, isSend := c.callee.(*typed.SendExpr); isSend && complete {
 		return l.send(send, c)
 	}
 	if v := l.retagged(c); v != ir.NoVar {
 		return v
 	}
-	if l.ExpandFormats {
-		if v := l.expandFormat(c); v != ir.NoVar {
+	if name, isName := c.callee.(*typed.IdentExpr); isName && complete {
+		if v := l.expandLibrary(name, c); v != ir.NoVar {
 			return v
 		}
 	}
-	args := l.arguments(c.args)
-	var callee ir.Var
-	switch creation, isNew := c.callee.(*typed.NewExpr); {
-	case c.external() != nil:
-		arity := c.external().Value.Primitive.Arity
-		if callee = l.applyExternal(c, args[:arity]); arity == len(args) || !l.f.Live() {
-			return callee
-		}
-		c.args, args = c.args[arity:], args[arity:]
-	case isNew && !slices.Contains(args, ir.NoVar):
-		return l.instantiate(creation, args)
-	default:
-		callee = l.value(c.callee)
+	if creation, isNew := c.callee.(*typed.NewExpr); isNew && complete {
+		return l.instantiate(creation, l.arguments(c.args))
 	}
-	return l.applyTo(callee, c, args)
+	function, comesLast := func() ir.Var { return l.value(c.callee) }, !complete || l.isEvident(c.callee)
+	if external := c.external(); external != nil {
+		own := c
+		own.args, c.args = c.args[:external.Value.Primitive.Arity], c.args[external.Value.Primitive.Arity:]
+		if len(c.args) == 0 {
+			return l.applyExternal(own, l.argumentsOf(own))
+		}
+		function = func() ir.Var { return l.revive(l.applyExternal(own, l.arguments(own.args))) }
+		comesLast = !complete || own.primitiveName() == "%identity" && l.isEvident(own.args[0].Value)
+	}
+	if comesLast {
+		args := l.argumentsOf(c)
+		return l.applyTo(function(), c, args)
+	}
+	callee := function()
+	return l.applyTo(callee, c, l.arguments(c.args))
+}
+
+// isEvident reports whether e is a name, or ends in a function whose code can be told from the source.
+// ocamlopt evaluates such a callee after its arguments, and any other before them.
+func (l *lowerer) isEvident(e typed.Expr) bool {
+	if _, isName := e.(*typed.IdentExpr); isName {
+		return true
+	}
+	for typed.BodyOf(e) != nil {
+		if let, ok := e.(*typed.LetExpr); ok {
+			l.noteFunctions(let.Bindings)
+		}
+		e = typed.BodyOf(e)
+	}
+	switch e := e.(type) {
+	case *typed.FunctionExpr:
+		return true
+	case *typed.IdentExpr:
+		return e.Path.Kind == types.DotPath || e.Value.Kind == types.PrimitiveValue || l.functions[e.Path.Ident]
+	}
+	return false
+}
+
+func (l *lowerer) noteFunctions(bindings []*typed.Binding) {
+	for _, b := range bindings {
+		if _, isFunction := b.Expr.(*typed.FunctionExpr); isFunction {
+			l.functions[boundName(b)] = true
+		}
+	}
 }
 
 // applyTo applies callee to the values of c's arguments, of which the omitted ones are NoVar.
@@ -134,12 +168,23 @@ func (l *lowerer) arguments(args []typed.Argument) []ir.Var {
 	return values
 }
 
+// argumentsOf evaluates the arguments of c, noting whether they go into an exception.
+func (l *lowerer) argumentsOf(c call) []ir.Var {
+	outer := l.failing
+	if name, ok := c.callee.(*typed.IdentExpr); ok {
+		l.failing = outer || name.IsLibrary("Stdlib", "raise") || name.IsLibrary("Stdlib", "failwith") || name.IsLibrary("Stdlib", "invalid_arg")
+	}
+	values := l.arguments(c.args)
+	l.failing = outer
+	return values
+}
+
 func (l *lowerer) checkTailcall(c call, isTail bool) {
 	switch expected := c.attributes.Tailcall; {
 	case expected == typed.Always && !isTail:
-		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall], but is not in tail position.")
+		l.warn(c.attributes.Warnings, diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall], but is not in tail position.")
 	case expected == typed.Never && isTail:
-		l.Reporter.Warnf(diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall false], but is a tail call.")
+		l.warn(c.attributes.Warnings, diag.WrongTailcallExpectation, c.node.Span, "this call is marked [@tailcall false], but is a tail call.")
 	}
 }
 
@@ -217,10 +262,15 @@ func (l *lowerer) primitiveValue(external *types.Primitive, use *typed.Node) ir.
 	if external.Arity == 0 {
 		return l.expand(external, typ, nil, false)
 	}
-	kinds, result := parameterKinds(typ, external.Arity)
+	return l.stub(external.Name, typ, external.Arity, func(args []ir.Var) ir.Var { return l.expand(external, typ, args, false) })
+}
+
+// stub returns a function of the given type that the optimiser is to inline.
+func (l *lowerer) stub(name string, typ repr.Type, arity int, body func(args []ir.Var) ir.Var) ir.Var {
+	kinds, result := parameterKinds(typ, arity)
 	group := l.f.NewGroup()
-	stub := group.Add(l.unit.Unique(l.f.Prefix, external.Name), l.f.Scope, use.Span)
+	stub := group.Add(l.unit.Unique(l.f.Prefix, name), l.f.Scope, l.f.Span)
 	stub.Stub = true
-	l.define(stub, kinds, result, func(args []ir.Var) { l.deliver(l.expand(external, typ, args, false), returning) })
+	l.define(stub, kinds, result, func(args []ir.Var) { l.deliver(body(args), returning) })
 	return group.Close().Of(stub)
 }

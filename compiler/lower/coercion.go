@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"caravan/compiler/ir"
+	"caravan/compiler/lower/prims"
+	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 )
 
@@ -22,6 +24,15 @@ func (l *lowerer) coerceModule(c typed.Coercion, m module) module {
 	case *typed.PrimitiveCoercion:
 		return l.compute(func() ir.Var {
 			return l.primitiveValue(c.Primitive, &typed.Node{Span: c.Span, Type: c.Type, Env: c.Env})
+		})
+	case *typed.OperationCoercion:
+		operation, ok := prims.Specialise(c.Operation, repr.Type{Env: c.Env, Type: c.Type})
+		if !ok {
+			return m
+		}
+		return l.compute(func() ir.Var {
+			l.f.Span = c.Span
+			return l.operationValue(operation)
 		})
 	case *typed.FunctorCoercion:
 		return l.compute(func() ir.Var { return l.wrapFunctor(c, m) })

@@ -15,6 +15,8 @@ type destination struct {
 	label, otherwise *emit.Label
 	// block and index are the field that toHole fills.
 	block, index ir.Var
+	// filler is the function, where toHole stands for its own tail position.
+	filler *definition
 	// components are the kinds of what toParts passes on.
 	components []ir.Kind
 }

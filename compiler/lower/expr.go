@@ -57,7 +57,8 @@ func (l *lowerer) into(e typed.Expr, d destination) {
 		}
 	case *typed.ApplyExpr:
 		if call := flattenCall(e); !l.logical(call, d) {
-			l.deliver(l.apply(call, d.isTail()), d)
+			declined := d.modCons && call.attributes.Tailcall == typed.Never
+			l.deliver(l.apply(call, d.isTail() && !declined), d)
 		}
 	default:
 		l.deliver(l.evaluate(e), d)
@@ -120,6 +121,15 @@ func (l *lowerer) identifier(e *typed.IdentExpr) ir.Var {
 		l.mentionExternal(e)
 		return l.primitiveValue(e.Value.Primitive, &e.Node)
 	}
+	if operation, ok := l.operationNamed(e); ok {
+		l.f.Span = e.Span
+		return l.operationValue(operation)
+	}
+	return l.storedValue(e)
+}
+
+// storedValue returns the value of a name that is not an external.
+func (l *lowerer) storedValue(e *typed.IdentExpr) ir.Var {
 	if e.Value.Kind == types.SelfValue {
 		return l.variable(e.Value.Class.Self)
 	}

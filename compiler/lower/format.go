@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"caravan/compiler/ir"
 	"caravan/compiler/lower/printf"
 	"caravan/compiler/typed"
@@ -13,19 +11,18 @@ import (
 var formatPlaces = map[string]int{"printf": 0, "eprintf": 0, "sprintf": 0, "asprintf": 0, "fprintf": 1, "bprintf": 1}
 
 // expandFormat lowers c if it is a full application of a printing function to a literal format, and else returns NoVar.
-func (l *lowerer) expandFormat(c call) ir.Var {
-	callee, ok := c.callee.(*typed.IdentExpr)
-	if !ok || callee.Path.Kind != types.DotPath {
+func (l *lowerer) expandFormat(callee *typed.IdentExpr, c call) ir.Var {
+	if callee.Path.Kind != types.DotPath {
 		return ir.NoVar
 	}
 	name := callee.Path.Name
 	place, ok := formatPlaces[name]
-	if !ok || place >= len(c.args) || slices.ContainsFunc(c.args, isOmitted) {
+	if !ok || place >= len(c.args) {
 		return ir.NoVar
 	}
 	unit := callee.Env.NormalizeValuePath(callee.Path).Parent
-	pretty := isUnit(unit, "Stdlib__Format")
-	if !pretty && !isUnit(unit, "Stdlib__Printf") {
+	pretty := unit.IsUnit("Stdlib__Format")
+	if !pretty && !unit.IsUnit("Stdlib__Printf") {
 		return ir.NoVar
 	}
 	format, ok := printf.Parse(c.args[place].Value, pretty)

@@ -10,6 +10,7 @@ import (
 
 // let lowers a group of bindings in the current function.
 func (l *lowerer) let(recursive bool, bindings []*typed.Binding, at level) {
+	l.noteFunctions(bindings)
 	if recursive {
 		l.letRec(bindings, at)
 		return

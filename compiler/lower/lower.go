@@ -23,7 +23,7 @@ type Config struct {
 	Reporter *diag.Reporter
 	// Unsafe drops bounds checks, and NoAssert assertions.
 	Unsafe, NoAssert bool
-	// ExpandFormats turns Printf and Format calls with a literal format into direct code.
+	// ExpandFormats turns Printf and Format calls with a literal format, and chains of ^, into direct code.
 	ExpandFormats bool
 }
 
@@ -35,6 +35,7 @@ func Unit(config Config, structure *typed.Structure, coercion typed.Coercion) (u
 		globalEnv:   structure.Env,
 		values:      map[*types.Ident]emit.Ref{},
 		structures:  map[*types.Ident][]module{},
+		functions:   map[*types.Ident]bool{},
 		fillers:     map[*types.Ident]filler{},
 		fieldTables: map[moduleRoot]*fieldTable{},
 		objects:     map[*types.ClassScope]*objectLayout{},
@@ -66,6 +67,8 @@ type lowerer struct {
 	values map[*types.Ident]emit.Ref
 	// structures holds the fields of the modules whose definitions show them.
 	structures map[*types.Ident][]module
+	// functions holds the names that are bound to a function as it is written.
+	functions map[*types.Ident]bool
 	// fillers holds the second versions of [@tail_mod_cons] functions.
 	fillers     map[*types.Ident]filler
 	fieldTables map[moduleRoot]*fieldTable
@@ -73,6 +76,8 @@ type lowerer struct {
 	objects map[*types.ClassScope]*objectLayout
 
 	owner owner
+	// failing says that the code only builds an exception, and so should be short rather than fast.
+	failing bool
 	// scopeNames are the parts of __FUNCTION__.
 	scopeNames []string
 }
@@ -145,6 +150,13 @@ func (l *lowerer) named(name string, body func()) {
 }
 
 const anonymous = "(fun)"
+
+// warn reports a warning as the state at its place in the source asks.
+func (l *lowerer) warn(state diag.State, warning diag.Warning, span source.Span, text string) {
+	defer l.Reporter.Restore(l.Reporter.State)
+	l.Reporter.Restore(state)
+	l.Reporter.Warnf(warning, span, "%s", text)
+}
 
 // position returns the source that is being lowered, as far as it is known.
 func (l *lowerer) position() source.Span {

@@ -30,7 +30,7 @@ external get : 'a array -> int -> 'a = "%array_safe_get"
 func compile(t *testing.T, config lower.Config, text string) (*ir.Unit, []*diag.Diagnostic) {
 	t.Helper()
 	var warnings diag.State
-	if err := warnings.ParseWarnings("+51"); err != nil {
+	if err := warnings.ParseWarnings("+51+71+72"); err != nil {
 		t.Fatal(err)
 	}
 	reporter := diag.NewReporter(source.NewFile("m.ml", []byte(prelude+text)), warnings)
@@ -146,11 +146,17 @@ func TestLargeGroupsAreSplit(t *testing.T) {
 
 func TestDiagnostics(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
-		{`external f : int -> int = "%nothing" let g = f`, "Unknown builtin primitive"},
-		{`external f : int -> int = "%addint" let g x = f x`, "Wrong arity"},
+		{`external f : int -> int = "%nothing" let g = f`, "no built-in primitive"},
+		{`external f : int -> int = "%addint" let g x = f x`, "another number of arguments"},
 		{"module rec A : sig val x : int end = B and B : sig val x : int end = A", "A -> B -> A"},
-		{"type t = N of t * t let[@tail_mod_cons] rec f x = N (f x, f x)", "several ways"},
+		{"type t = N of t * t let[@tail_mod_cons] rec f x = N (f x, f x)", "more than one argument"},
 		{"let rec f x = 1 + (f [@tailcall]) x", "not in tail position"},
+		{`let[@warning "-51"] rec f x = 1 + (f [@tailcall]) x`, ""},
+		{"let[@tail_mod_cons] rec f x = x", "does nothing here"},
+		{`let[@tail_mod_cons] [@warning "-71"] rec f x = x`, ""},
+		{"let[@tail_mod_cons] rec f k = function [] -> k () | x :: r -> x :: f k r", "out of tail position"},
+		{"let[@tail_mod_cons] rec f k = function [] -> (k [@tailcall false]) () | x :: r -> x :: f k r", ""},
+		{`let[@tail_mod_cons] [@warning "-72"] rec f k = function [] -> k () | x :: r -> x :: f k r`, ""},
 		{"let rec x = x + 1", "let rec"},
 		{"let rec x = x", "let rec"},
 		{"let rec f () = x and x = f ()", "let rec"},

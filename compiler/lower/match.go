@@ -11,7 +11,13 @@ import (
 // Guard implements matching.Host.
 func (l *lowerer) Guard(guard typed.Expr, arm *matching.Arm, values []ir.Var, yes, no *emit.Label) {
 	l.bindAll(arm.Bound, values, inExpression)
-	l.branch(guard, yes, no)
+	var holds, fails emit.Label
+	// Both outcomes count as possible, since dead code too decides which units are linked.
+	l.branch(guard, &holds, &fails)
+	l.enter(&holds)
+	l.f.Goto(yes)
+	l.enter(&fails)
+	l.f.Goto(no)
 }
 
 // matchFailure returns the code that raises Match_failure for the match at span.

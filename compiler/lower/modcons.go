@@ -22,10 +22,10 @@ const fillerParams = 2
 
 func (l *lowerer) defineFiller(def *definition, kinds []ir.Kind) {
 	if l.findCall(def.innermost.Body) == noCall && (def.innermost.Cases == nil || l.findCallIn(def.innermost.Cases.Cases) == noCall) {
-		l.Reporter.Warnf(diag.UnusedTmcAttribute, def.Span, "[@tail_mod_cons] does nothing here: no recursive call is an argument of a constructor in tail position.")
+		l.warn(def.Attributes.Warnings, diag.UnusedTmcAttribute, def.Span, "[@tail_mod_cons] does nothing here: no recursive call is an argument of a constructor in tail position.")
 	}
 	l.define(def.filler, slices.Concat([]ir.Kind{ir.Value, ir.Int}, kinds), ir.Int, func(args []ir.Var) {
-		d := destination{form: toHole, modCons: true, block: args[0], index: args[1]}
+		d := destination{form: toHole, modCons: true, filler: def, block: args[0], index: args[1]}
 		l.functionBody(def.lambda, args[fillerParams:], false, d)
 	})
 }
@@ -58,6 +58,7 @@ func (l *lowerer) intoModCons(e typed.Expr, d destination) bool {
 		c := flattenCall(application)
 		known, ok := l.fillerOf(c)
 		if !ok || d.form != toHole {
+			l.checkLostTailCall(c, d)
 			return false
 		}
 		args := slices.Concat([]ir.Var{d.block, d.index}, l.arguments(c.args))
@@ -85,6 +86,22 @@ func (l *lowerer) intoModCons(e typed.Expr, d destination) bool {
 		f.Return(block)
 	}
 	return true
+}
+
+// checkLostTailCall warns of a tail call that is none in a filler, which has yet to store the result.
+// As in ocamlopt, calls of the functions of a module pass in silence unless they are marked.
+func (l *lowerer) checkLostTailCall(c call, d destination) {
+	if d.filler == nil || c.attributes.Tailcall == typed.Never {
+		return
+	}
+	if c.attributes.Tailcall == typed.Always {
+		l.checkTailcall(c, false)
+	}
+	callee, ok := c.callee.(*typed.IdentExpr)
+	if ok && callee.Value.Kind == types.RegularValue && callee.Path.Kind == types.IdentPath && l.refOf(callee.Path.Ident).IsLocal() {
+		l.warn(d.filler.Attributes.Warnings, diag.TmcBreaksTailcall, c.node.Span,
+			"[@tail_mod_cons] takes this call out of tail position.\nGive the callee that attribute too, or mark the call with [@tailcall false].")
+	}
 }
 
 // chooseHole returns the argument of a constructor that ends in a call of a filler, or nil.

@@ -152,14 +152,10 @@ func (l *lowerer) component(path *types.Path, space namespace, in *env.Env, kind
 func (l *lowerer) Extension(path *types.Path, in *env.Env) ir.Var {
 	path = in.NormalizeValuePath(path)
 	// Stdlib names the predefined exceptions again. Using them directly makes them constants.
-	if path.Kind == types.DotPath && isUnit(path.Parent, "Stdlib") && types.PredefinedIdent(path.Name) != nil {
+	if path.Kind == types.DotPath && path.Parent.IsUnit("Stdlib") && types.PredefinedIdent(path.Name) != nil {
 		return l.f.Const(emit.ExceptionConst(path.Name))
 	}
 	return l.component(path, extensionSpace, in, ir.Value)
-}
-
-func isUnit(path *types.Path, name string) bool {
-	return path.Kind == types.IdentPath && path.Ident.Kind == types.GlobalIdent && path.Name == name
 }
 
 // LibraryValue implements prims.Library.

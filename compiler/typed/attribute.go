@@ -1,5 +1,7 @@
 package typed
 
+import "caravan/compiler/diag"
+
 // Request is what an attribute asks of an optimisation.
 type Request uint8
 
@@ -18,6 +20,8 @@ type FunctionAttributes struct {
 	Specialise  Request
 	Local       Request
 	TailModCons bool
+	// Warnings are those in force at the function, if TailModCons is set.
+	Warnings diag.State
 	// PollError is [@poll error].
 	PollError bool
 }
@@ -28,6 +32,8 @@ type CallAttributes struct {
 	Specialised Request
 	// Tailcall is Always for [@tailcall] and Never for [@tailcall false].
 	Tailcall Request
+	// Warnings are those in force at the call, if Tailcall is specified.
+	Warnings diag.State
 	// Unrolled is the depth that [@unrolled] asks for, or 0.
 	Unrolled int32
 }

@@ -133,7 +133,7 @@ type UnpackModule struct {
 }
 
 // Coercion turns a module's value into that of a signature which it satisfies. It is nil for the
-// identity, or a *StructureCoercion, *FunctorCoercion, *PrimitiveCoercion or *AliasCoercion.
+// identity, or a *StructureCoercion, *FunctorCoercion, *PrimitiveCoercion, *OperationCoercion or *AliasCoercion.
 type Coercion interface{ isCoercion() }
 
 // StructureCoercion builds a new block, with an entry of Fields for each of its fields.
@@ -169,6 +169,14 @@ type PrimitiveCoercion struct {
 	Env       *env.Env
 }
 
+// OperationCoercion takes a value that is known to be Operation to a Type at which that may have faster code.
+type OperationCoercion struct {
+	Span      source.Span
+	Operation types.Operation
+	Type      *types.Type
+	Env       *env.Env
+}
+
 // AliasCoercion takes the module at Path, under Coercion, in place of an absent one.
 type AliasCoercion struct {
 	Path     *types.Path
@@ -179,4 +187,5 @@ type AliasCoercion struct {
 func (*StructureCoercion) isCoercion() {}
 func (*FunctorCoercion) isCoercion()   {}
 func (*PrimitiveCoercion) isCoercion() {}
+func (*OperationCoercion) isCoercion() {}
 func (*AliasCoercion) isCoercion()     {}

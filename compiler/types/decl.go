@@ -67,6 +67,8 @@ type Value struct {
 	Type      *Type
 	Kind      ValueKind
 	Primitive *Primitive
+	// Operation is what a let is known to have bound. A specification never has one, since other values may meet it.
+	Operation Operation
 	// Doubtful says that an earlier error may have left Type less precise than it should be.
 	Doubtful bool
 	// Mutable applies to an InstanceVariable.

@@ -217,3 +217,8 @@ func (p *Path) bucket() string {
 	}
 	return p.Name
 }
+
+// IsUnit reports whether p is the compilation unit with the given global name.
+func (p *Path) IsUnit(name string) bool {
+	return p.Kind == IdentPath && p.Ident.Kind == GlobalIdent && p.Name == name
+}

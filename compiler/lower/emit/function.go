@@ -80,6 +80,9 @@ func (r Ref) Through(global *ir.Global) Ref {
 // IsZero reports whether r is absent.
 func (r Ref) IsZero() bool { return r.owner == nil }
 
+// IsLocal reports whether r is neither a global nor a constant.
+func (r Ref) IsLocal() bool { return r.global == nil && !r.owner.IsConst(r.v) }
+
 // Kind returns the kind of r's value.
 func (r Ref) Kind() ir.Kind { return r.owner.Kind(r.v) }
 

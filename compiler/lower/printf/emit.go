@@ -158,6 +158,29 @@ func (p Printer) ToString(format Format, args []ir.Var) ir.Var {
 	return p.concatenate(parts)
 }
 
+// Concatenate returns a new string that holds the given strings and characters.
+func (p Printer) Concatenate(operands []Operand) ir.Var {
+	parts := make([]output, len(operands))
+	for i, operand := range operands {
+		parts[i] = output{piece: piece{form: text}, value: operand.Value}
+		switch constant, isLiteral := p.Literal(operand.Value); {
+		case operand.IsCharacter:
+			parts[i].form = character
+		case isLiteral && len(constant) == 1:
+			parts[i].form, parts[i].value = character, p.Int(int64(constant[0]))
+		case isLiteral:
+			parts[i].form, parts[i].text = literal, constant
+		}
+	}
+	return p.concatenate(parts)
+}
+
+// Operand is a string or a character.
+type Operand struct {
+	Value       ir.Var
+	IsCharacter bool
+}
+
 func (p Printer) concatenate(parts []output) ir.Var {
 	starts := []ir.Var{p.Int(0)}
 	for i := range parts {

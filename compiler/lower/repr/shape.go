@@ -1,77 +1,181 @@
 package repr
 
 import (
+	"slices"
+
 	"caravan/compiler/ir"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/unify"
 )
 
-// Shape is the whole structure of a small type whose values can be compared without the runtime.
+// Shape is as much of the structure of a type as is worth comparing without the runtime.
 type Shape struct {
-	// Kind is finer than Value for a base type, which has no Fields.
-	Kind   ir.Kind
-	Fields []Shape
-	// Optional says that the value may also be the integer 0, which is less than any block.
-	Optional bool
+	Form Form
+	// Kind is how a value is held. It is finer than Value exactly for a Base, and is Float in a flat record.
+	Kind ir.Kind
+	// Constants counts the immediate values of a Sum.
+	Constants int
+	// Blocks are those of a Sum, by tag, or the cell of a List without its tail.
+	Blocks []Block
 }
 
-// maxShapeNodes bounds the code of one expanded comparison.
-const maxShapeNodes = 8
+// Form is the outermost structure of a shape.
+type Form uint8
 
-// Shape returns the shape of a base type, or of a few tuples, immutable records and options of those.
-func (t Type) Shape() (Shape, bool) {
-	budget := maxShapeNodes
-	return t.shape(&budget)
+// The forms.
+const (
+	Unknown Form = iota
+	Base
+	Sum  // a tuple, a record or a variant
+	Wide // a variant with constant constructors, whose blocks are left to the runtime
+	List
+)
+
+// Block is the contents of a tuple, a record or a constructor.
+type Block struct {
+	Fields  []Shape
+	Mutable bool
 }
 
-func (t Type) shape(budget *int) (Shape, bool) {
-	if *budget--; *budget < 0 {
-		return Shape{}, false
-	}
+// The bounds on the code of one expanded comparison. Each part that is left to the runtime costs a call.
+const (
+	maxShapeNodes = 12
+	maxShapeCalls = 2
+	// maxShapeReads bounds the work of finding a shape, which includes the parts that are given up.
+	maxShapeReads = 4 * maxShapeNodes
+)
+
+// Shape returns the shape of t.
+func (t Type) Shape() Shape {
+	reader := shapeReader{nodes: maxShapeNodes, reads: maxShapeReads}
+	return reader.read(t)
+}
+
+type shapeReader struct {
+	// nodes and reads are what remains of the budgets.
+	nodes, reads int
+	// open holds the variants and records that are being read, so that recursion is left to the runtime.
+	open []*types.TypeDecl
+}
+
+func (r *shapeReader) read(t Type) Shape {
 	if kind := t.Kind(); kind != ir.Value {
-		return Shape{Kind: kind}, true
+		return Shape{Form: Base, Kind: kind}
 	}
-	head := t.head()
-	shape := Shape{Optional: head.Is(types.OptionPath)}
-	fields := head.Args
-	if head.Kind != types.Tuple && !shape.Optional {
-		fields = t.recordFields(head)
+	if r.reads--; r.reads < 0 {
+		return Shape{}
 	}
-	for _, field := range fields {
-		part, ok := t.with(field).shape(budget)
-		if !ok {
-			return Shape{}, false
-		}
-		shape.Fields = append(shape.Fields, part)
+	before := r.nodes
+	shape, complete := r.structure(t, t.head())
+	if complete && shape.calls() <= maxShapeCalls {
+		return shape
 	}
-	return shape, len(fields) > 0
+	if r.nodes = before; shape.Constants > 0 {
+		return Shape{Form: Wide}
+	}
+	return Shape{}
 }
 
-// recordFields returns the types of the fields of a small, immutable, ordinary record, or nil.
-func (t Type) recordFields(head *types.Type) []*types.Type {
-	if head.Kind != types.Constr {
-		return nil
+func (r *shapeReader) structure(t Type, head *types.Type) (shape Shape, complete bool) {
+	shape.Form = Sum
+	switch {
+	case head.Kind == types.Tuple:
+		return shape, r.addBlock(&shape, t, head.Args, false)
+	case head.Is(types.ListPath):
+		shape.Form, shape.Constants = List, 1
+		return shape, r.addBlock(&shape, t, head.Args, false) && shape.calls() == 0
+	case head.Is(types.OptionPath):
+		shape.Constants = 1
+		return shape, r.addBlock(&shape, t, head.Args, false)
+	case head.Kind != types.Constr:
+		return shape, false
 	}
 	decl := t.Env.FindType(head.Path)
-	if decl == nil || decl.Kind != types.RecordType || decl.Layout.Kind != types.BoxedRecord || len(decl.Labels) > maxShapeNodes {
-		return nil
+	if decl == nil || decl.IsUnboxed() {
+		return shape, false
 	}
-	fields := make([]*types.Type, len(decl.Labels))
-	for i, label := range decl.Labels {
-		if label.Mutable {
-			return nil
+	var blocks []*types.ConstructorDecl
+	for _, constructor := range decl.Constructors {
+		if constructor.IsConstant() {
+			shape.Constants++
+		} else {
+			blocks = append(blocks, constructor)
 		}
-		fields[i] = unify.Apply(t.Env, decl.Params, label.Type, head.Args)
 	}
-	return fields
+	if decl.Kind == types.RecordType && decl.Layout.Kind != types.ExtensionRecord && decl.Layout.Kind != types.InlineRecord {
+		blocks = append(blocks, &types.ConstructorDecl{Record: decl.Labels})
+	}
+	size := 0
+	for _, block := range blocks {
+		size += len(block.Args) + len(block.Record)
+	}
+	if size == 0 || size > r.nodes || slices.Contains(r.open, decl) {
+		return shape, false
+	}
+	r.open = append(r.open, decl)
+	defer func() { r.open = r.open[:len(r.open)-1] }()
+	for _, block := range blocks {
+		if block.Result != nil {
+			return shape, false
+		}
+		fields := slices.Clone(block.ArgTypes())
+		for i, field := range fields {
+			if len(decl.Params) > 0 {
+				fields[i] = unify.Apply(t.Env, decl.Params, field, head.Args)
+			}
+		}
+		if !r.addBlock(&shape, t, fields, slices.ContainsFunc(block.Record, func(l *types.LabelDecl) bool { return l.Mutable })) {
+			return shape, false
+		}
+	}
+	if decl.Kind == types.RecordType && decl.Layout.Kind == types.FloatRecord {
+		for i := range shape.Blocks[0].Fields {
+			shape.Blocks[0].Fields[i] = Shape{Form: Base, Kind: ir.Float}
+		}
+	}
+	return shape, true
 }
 
-// HasFloat reports whether a float, which may be unordered, is part of the shape.
-func (s Shape) HasFloat() bool {
-	for _, field := range s.Fields {
-		if field.HasFloat() {
-			return true
+// addBlock gives shape a further block, if the budget allows.
+func (r *shapeReader) addBlock(shape *Shape, t Type, fields []*types.Type, mutable bool) bool {
+	if r.nodes -= len(fields); r.nodes < 0 {
+		return false
+	}
+	block := Block{Mutable: mutable, Fields: make([]Shape, len(fields))}
+	for i, field := range fields {
+		block.Fields[i] = r.read(t.with(field))
+	}
+	shape.Blocks = append(shape.Blocks, block)
+	return true
+}
+
+func (s Shape) count(holds func(Shape) bool) (total int) {
+	if holds(s) {
+		total++
+	}
+	for _, block := range s.Blocks {
+		for _, field := range block.Fields {
+			total += field.count(holds)
 		}
 	}
-	return s.Kind == ir.BoxedFloat
+	return total
+}
+
+func (s Shape) calls() int {
+	return s.count(func(part Shape) bool { return part.Form == Unknown || part.Form == Wide })
+}
+
+// IsTotal reports whether any two values are ordered and each is equal to itself, which a float need not be.
+func (s Shape) IsTotal() bool {
+	return s.calls() == 0 && s.count(func(part Shape) bool { return part.Kind == ir.BoxedFloat || part.Kind == ir.Float }) == 0
+}
+
+// Size counts the blocks and the leaves.
+func (s Shape) Size() int { return s.count(func(Shape) bool { return true }) }
+
+// IsIntegers reports whether every value is made of the same blocks of tag 0, which hold only immediates and each other.
+func (s Shape) IsIntegers() bool {
+	return s.count(func(part Shape) bool {
+		return part.Kind != ir.Int && (part.Form != Sum || part.Constants > 0 || len(part.Blocks) > 1)
+	}) == 0
 }

@@ -28,7 +28,7 @@ func addFunctionAttributes(r *diag.Reporter, to *typed.FunctionAttributes, attrs
 		case attr.Is("local"):
 			readRequest(r, &to.Local, attr, localWords)
 		case attr.Is("tail_mod_cons"):
-			to.TailModCons = true
+			to.TailModCons, to.Warnings = true, r.State
 		case attr.Is("poll"):
 			if to.PollError = payloadWord(attr) == "error"; !to.PollError {
 				warnPayload(r, attr, "It takes error.")
@@ -73,6 +73,7 @@ func CallAttributes(r *diag.Reporter, attrs ast.Attributes) typed.CallAttributes
 			readRequest(r, &result.Specialised, attr, specialiseWords)
 		case attr.Is("tailcall"):
 			readRequest(r, &result.Tailcall, attr, tailcallWords)
+			result.Warnings = r.State
 		case attr.Is("unrolled"):
 			depth, err := strconv.ParseUint(payloadWord(attr), 10, 31)
 			if err != nil {

@@ -102,8 +102,21 @@ func (c *Checker) checkGroup(e *env.Env, g *group) *env.Env {
 	}
 	if g.rec {
 		letrec.Check(g.typedBindings())
+	} else {
+		g.noteOperations()
 	}
 	return c.addModules(inner, g.variables)
+}
+
+// noteOperations remembers the names that stand for a polymorphic comparison or hash at any type.
+func (g *group) noteOperations() {
+	for _, b := range g.bindings {
+		if _, isName := b.Pattern.(*typed.VarPattern); isName && len(b.variables) == 1 {
+			if t := typeOf(b.Expr).Repr(); t.Kind == types.Arrow && t.Param().Repr().Kind == types.Var {
+				b.variables[0].value.Operation = typed.OperationOf(b.Expr)
+			}
+		}
+	}
 }
 
 // groupPatterns checks the left-hand sides.

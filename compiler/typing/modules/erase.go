@@ -67,6 +67,9 @@ func (x *eraser) item(e *env.Env, item types.Item, change direction) types.Item 
 	case *types.Value:
 		erased := *decl
 		erased.Type, stuck = unify.Nondep(e, x.erases, decl.Type)
+		if change != wider {
+			erased.Operation = types.NoOperation
+		}
 		item.Decl = &erased
 	case *types.TypeDecl:
 		item.Decl, stuck = unify.NondepDecl(e, x.erases, change == wider, decl)

@@ -246,6 +246,8 @@ func (in inclusion) items(got, want types.Item) (coercion typed.Coercion, failur
 		reason = match.Values(decl, wanted)
 		if decl.Primitive != nil && wanted.Primitive == nil {
 			coercion = &typed.PrimitiveCoercion{Span: firstSpan(decl.Span, in.span), Primitive: decl.Primitive, Type: wanted.Type, Env: in.env}
+		} else if decl.Operation != wanted.Operation {
+			coercion = &typed.OperationCoercion{Span: firstSpan(decl.Span, in.span), Operation: decl.Operation, Type: wanted.Type, Env: in.env}
 		}
 	case *types.TypeDecl:
 		reason = match.Types(got.Ident.Path(), decl, want.Decl.(*types.TypeDecl))

@@ -7,12 +7,13 @@ import (
 	"caravan/runtime/prims/arrays"
 	"caravan/runtime/prims/channel"
 	"caravan/runtime/prims/murmur"
+	"caravan/runtime/prims/numerals"
 	"caravan/runtime/prims/objects"
 	"caravan/runtime/prims/structural"
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 41
+const tableLength = 42
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -41,6 +42,7 @@ var (
 	goOutputBytes    = channel.OutputBytes
 	goInputChar      = channel.InputChar
 	goInputBytes     = channel.InputBytes
+	goFormatInt      = numerals.FormatInt
 	goDuplicate      = objects.Duplicate
 )
 

@@ -49,3 +49,49 @@ ROUTINE(caml_ceil)
 ROUTINE(caml_trunc)
 	ROUNDSD $11, X0, X0
 	RET
+
+// Splits each number in the lanes of SI by a divisor: the quotient stays, and the remainder goes bits higher.
+#define SPLIT_LANES(divisor, reciprocal, shift, mask, bits) \
+	IMUL3Q $reciprocal, SI, DI; \
+	SHRQ   $shift, DI; \
+	MOVQ   $mask, CX; \
+	ANDQ   CX, DI; \
+	IMUL3Q $divisor, DI, CX; \
+	SUBQ   CX, SI; \
+	SHLQ   $bits, SI; \
+	ORQ    DI, SI
+
+// (format, n) for "%d" and a number that is not negative and fits one word, with all its digits found at once.
+ROUTINE(caml_format_int)
+	MOVQ $0x0500000000006425, CX
+	CMPQ CX, (AX)
+	JNE  slow
+	CMPQ BX, $(2*10000000)
+	JCC  slow
+	MOVL $1, R10
+	ALLOCATE(R10, R11, slow)
+	MOVQ $((1<<const_sizeShift)|const_stringTag), -8(R11)
+
+	MOVQ BX, SI
+	SHRQ $1, SI
+	SPLIT_LANES(10000, 109951163, 40, 0x3fff, 32)
+	SPLIT_LANES(100, 10486, 20, 0x0000007f0000007f, 16)
+	SPLIT_LANES(10, 103, 10, 0x000f000f000f000f, 8)
+
+	// The leading zeros, of which there is at least one, make room for the padding.
+	MOVQ SI, CX
+	BTSQ $56, CX
+	BSFQ CX, CX
+	ANDL $56, CX
+	MOVQ $0x3030303030303030, DI
+	ORQ  DI, SI
+	SHRQ CX, SI
+	SUBL $8, CX
+	SHLQ $53, CX
+	ORQ  CX, SI
+	MOVQ SI, (R11)
+	MOVQ R11, AX
+	RET
+
+slow:
+	THROUGH_LIGHT_GATE(·goFormatInt)

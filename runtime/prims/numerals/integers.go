@@ -9,7 +9,8 @@ import (
 	"caravan/runtime/value"
 )
 
-func formatInt(d *machine.Domain, format, n value.Value) value.Value {
+// FormatInt prints an int by a format of C's.
+func FormatInt(d *machine.Domain, format, n value.Value) value.Value {
 	return formatInteger(d, format, int64(n.Int()), uint64(n)>>1)
 }
 

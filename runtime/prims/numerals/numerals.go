@@ -10,7 +10,7 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_format_int", Func: formatInt},
+	{Name: "caml_format_int", Func: FormatInt},
 	{Name: "caml_int32_format", Func: formatInt32},
 	{Name: "caml_int64_format", Func: formatInt64},
 	{Name: "caml_nativeint_format", Func: formatInt64},
