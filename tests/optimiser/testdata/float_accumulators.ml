@@ -1,5 +1,4 @@
 (* The accumulators of a tail-recursive function stay unboxed behind abstract types. *)
-(* open: a parameter of abstract type is not known to be a float *)
 (* needs: unbox imports *)
 (* words: 0 *)
 module Money : sig

@@ -1,5 +1,4 @@
 (* So is the code of a closure that it returns. *)
-(* open: a result is only known if it is a constant *)
 (* needs: results imports *)
 (* lacks f: apply *)
 module Lib = struct

@@ -1,5 +1,4 @@
 (* A pipeline that takes some of an endless sequence allocates nothing per element. *)
-(* open: Seq.take builds its nodes and closures *)
 (* needs: streams *)
 (* words: 0 *)
 let () = Probe.measure (fun n -> Seq.ints 1 |> Seq.take n |> Seq.map succ |> Seq.fold_left ( + ) 0)
