@@ -122,22 +122,25 @@ func (g *Graph) findPreds() {
 
 // findDominators needs one pass, because back edges cannot change a dominator in a reducible graph.
 func (g *Graph) findDominators() {
-	// Until the tree is numbered, enter marks the blocks on paths already walked for b, so that a join with many
-	// predecessors costs no more than the blocks between them.
-	walked := g.enter
+	// Until the tree is numbered, enter holds each block's depth, and Outer a far ancestor (a skew-binary jump pointer),
+	// so that climbing a long chain takes logarithmic time.
+	depth, far := g.enter, g.Outer
 	for b := int32(1); int(b) < len(g.Blocks); b++ {
 		preds := g.Preds(b)
 		dom := preds[0]
 		for _, pred := range preds[1:] {
-			for pred < b && pred != dom && walked[pred] != b {
-				if pred > dom {
-					walked[pred], pred = b, g.Idom[pred]
+			for pred < b && pred != dom {
+				if dom, pred = min(dom, pred), max(dom, pred); far[pred] >= dom {
+					pred = far[pred]
 				} else {
-					walked[dom], dom = b, g.Idom[dom]
+					pred = g.Idom[pred]
 				}
 			}
 		}
-		g.Idom[b] = dom
+		g.Idom[b], depth[b], far[b] = dom, depth[dom]+1, dom
+		if depth[dom]-depth[far[dom]] == depth[far[dom]]-depth[far[far[dom]]] {
+			far[b] = far[far[dom]]
+		}
 	}
 	for b := len(g.Blocks) - 1; b > 0; b-- {
 		g.size[b]++

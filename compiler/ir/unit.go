@@ -42,6 +42,12 @@ func (s Symbol) SourceName() string {
 	return strings.Join(parts, ".")
 }
 
+// IsStandard reports whether s belongs to the standard library.
+func (s Symbol) IsStandard() bool {
+	unit, _, _ := strings.Cut(string(s), ".")
+	return unit == "Stdlib" || strings.HasPrefix(unit, "Stdlib__") || strings.HasPrefix(unit, "Camlinternal")
+}
+
 // ExceptionSymbol names the constructor of a predefined exception such as Not_found. The linker defines these.
 func ExceptionSymbol(name string) Symbol { return Symbol("exn:" + name) }
 

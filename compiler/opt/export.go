@@ -2,7 +2,6 @@ package opt
 
 import (
 	"slices"
-	"strings"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/opt/policy"
@@ -48,18 +47,12 @@ func (o *optimiser) chooseExports() *exporter {
 	return e
 }
 
-// isStandard reports whether a symbol belongs to the standard library, whose summaries every unit has.
-func isStandard(name ir.Symbol) bool {
-	unit, _, _ := strings.Cut(string(name), ".")
-	return unit == "Stdlib" || strings.HasPrefix(unit, "Stdlib__") || strings.HasPrefix(unit, "Camlinternal")
-}
-
 func (e *exporter) add(name ir.Symbol, why interest, depth int) {
 	if name == "" || e.interests[name] >= why || depth > maxDataDepth {
 		return
 	}
 	def := e.Lookup(name)
-	if def.Foreign && isStandard(name) || def.Function == nil && def.Global == nil && !isExportable(def.Data) {
+	if def.Foreign && name.IsStandard() || def.Function == nil && def.Global == nil && !isExportable(def.Data) {
 		return
 	}
 	if e.interests[name] == 0 {

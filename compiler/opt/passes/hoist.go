@@ -51,7 +51,7 @@ func Hoist(f *ir.Func, context *Context) bool {
 					in.Op = ir.OpInvalid
 				}
 			}
-			if b == certain && b.Exit == ir.Branch && isBoundsCheck(defs.instrs[b.Args[0]]) && len(g.Preds(b.Succs[0].ID)) == 1 {
+			if b == certain && b.Exit == ir.Branch && isBoundsCheck(defs.instrs[b.Args[0]]) && b.Succs[1].Cold && len(g.Preds(b.Succs[0].ID)) == 1 {
 				certain = b.Succs[0]
 			}
 		}

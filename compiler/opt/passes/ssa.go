@@ -1,6 +1,10 @@
 package passes
 
-import "caravan/compiler/ir"
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+)
 
 // merger gives a variable that is assigned in several blocks its SSA form, by adding block parameters on demand.
 // It may add needless ones, which Prune removes.
@@ -11,6 +15,9 @@ type merger struct {
 	// The tables hold for the variable numbered current.
 	current        int32
 	atStart, atEnd []stamped
+	// changes has the blocks that assign it and the headers of the loops around them.
+	changes []int32
+	sorted  bool
 }
 
 type stamped struct {
@@ -41,10 +48,25 @@ func newMerger(f *ir.Func) *merger {
 }
 
 // begin starts on another variable.
-func (m *merger) begin(kind ir.Kind) { m.current, m.kind = m.current+1, kind }
+func (m *merger) begin(kind ir.Kind) { m.current, m.kind, m.changes = m.current+1, kind, m.changes[:0] }
 
 // assign says that the variable has the given value at the end of b.
-func (m *merger) assign(b *ir.Block, value ir.Var) { m.atEnd[b.ID] = stamped{m.current, value} }
+func (m *merger) assign(b *ir.Block, value ir.Var) {
+	m.atEnd[b.ID], m.changes, m.sorted = stamped{m.current, value}, append(m.changes, b.ID), false
+	for loop := m.graph.Loop[b.ID]; loop != ir.NoLoop; loop = m.graph.Outer[loop] {
+		m.changes = append(m.changes, loop)
+	}
+}
+
+// mayChange reports whether the variable can be assigned between the end of b's immediate dominator and the start of b.
+func (m *merger) mayChange(b *ir.Block) bool {
+	if !m.sorted {
+		slices.Sort(m.changes)
+		m.sorted = true
+	}
+	next, _ := slices.BinarySearch(m.changes, m.graph.Idom[b.ID]+1)
+	return next < len(m.changes) && m.changes[next] <= b.ID
+}
 
 // entering returns the variable's value at the start of b. Every path there must assign it.
 func (m *merger) entering(b *ir.Block) ir.Var {
@@ -52,8 +74,8 @@ func (m *merger) entering(b *ir.Block) ir.Var {
 		return known.value
 	}
 	preds := m.graph.Preds(b.ID)
-	if preds[0] == preds[len(preds)-1] {
-		value := m.leaving(m.f.Blocks[preds[0]])
+	if preds[0] == preds[len(preds)-1] || !m.mayChange(b) {
+		value := m.leaving(m.f.Blocks[m.graph.Idom[b.ID]])
 		m.atStart[b.ID] = stamped{m.current, value}
 		return value
 	}

@@ -102,7 +102,7 @@ var table = [count]struct {
 	Hoist:              {"hoist", O2},
 	Barriers:           {"barriers", O2},
 	Selects:            {"selects", O2},
-	Unroll:             {"unroll", O3},
+	Unroll:             {"unroll", O2},
 }
 
 func (t Transformation) String() string { return table[t].name }
@@ -128,6 +128,8 @@ type Policy struct {
 	// MaxInlined is the size of the largest function that is inlined unasked, and MaxSpecialised of the largest that is
 	// specialised. A summary holds no larger body, but for functors and the functions that they make.
 	MaxInlined, MaxSpecialised int
+	// MaxUnrolled is the size of the largest recursive function that takes in one level of its own calls unasked.
+	MaxUnrolled int
 	// Growth is the work that a function may cost for each unit of its own size.
 	Growth int
 }
@@ -136,8 +138,8 @@ type Policy struct {
 func New(level Level, disabled []string) Policy {
 	p := [...]Policy{
 		Classic: {Rounds: 2, Threshold: 6, MaxDepth: 8, MaxInlined: 14, Growth: 4},
-		O2:      {Rounds: 8, Threshold: 10, MaxDepth: 24, MaxInlined: 160, MaxSpecialised: 500, Growth: 10},
-		O3:      {Rounds: 12, Threshold: 24, MaxDepth: 40, MaxInlined: 300, MaxSpecialised: 1200, Growth: 20},
+		O2:      {Rounds: 8, Threshold: 10, MaxDepth: 24, MaxInlined: 160, MaxSpecialised: 500, MaxUnrolled: 30, Growth: 10},
+		O3:      {Rounds: 12, Threshold: 24, MaxDepth: 40, MaxInlined: 300, MaxSpecialised: 1200, MaxUnrolled: 80, Growth: 20},
 	}[level]
 	for t := range count {
 		if level >= table[t].from && !slices.Contains(disabled, t.String()) {

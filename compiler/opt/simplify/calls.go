@@ -185,7 +185,7 @@ func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
 		isOwnClosure := i == source.Arity && u.appliedFunction(fact) == source
 		switch kind := s.kindOf(site.instr.Args[i]); {
 		case isCode && from < maxGeneration && !isOwnClosure && use&summary.Called != 0 &&
-			(forced || s.isSpecialisationOf(source) || u.isWorthCopying(source.Size, fact)):
+			(forced || s.isSpecialisationOf(source) || s.isWorthCopying(source, fact)):
 			fact, generation = u.generalised(fact), max(generation, from+1)
 		case use&summary.Compared != 0 && u.Does(policy.Comparisons) && (kind == ir.Int || kind == ir.BoxedFloat || kind == ir.String):
 			fact = summary.Fact{VarInfo: ir.VarInfo{Kind: kind}}

@@ -147,9 +147,15 @@ func (u *Unit) isLight(fn *Function) bool {
 	return fn.state == finished && fn.Light
 }
 
-// isWorthCopying reports whether code of some size should get a copy that knows the function or module in fact.
-func (u *Unit) isWorthCopying(size int, fact summary.Fact) bool {
-	return size <= u.MaxInlined/5 || u.isLight(u.appliedFunction(fact))
+// isWorthCopying reports whether source should get a copy that knows the function or module in fact.
+func (s *simplifier) isWorthCopying(source *Function, fact summary.Fact) bool {
+	u, limit := s.unit, s.unit.MaxInlined/5
+	given := u.appliedFunction(fact)
+	// The standard library's iterators have too many callers for each to get a copy.
+	if given != nil && (s.traits&insideLoop != 0 || !source.Name.IsStandard()) {
+		limit = 2 * u.MaxInlined / 3
+	}
+	return source.Size <= limit || u.isLight(given)
 }
 
 // madeClosure returns the function whose closure b makes and returns, if it does.

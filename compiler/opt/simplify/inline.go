@@ -119,7 +119,7 @@ func (s *simplifier) unrolls(site *callSite, fn *Function, active *frame) int {
 		return max(active.unroll, 0)
 	case in.Flags&ir.FlagUnrolled != 0:
 		return int(in.Aux)
-	case active != nil && u.Does(policy.Unroll) && fn.Round == 0 && !site.isTail && fn.source.Size <= 3*u.Threshold:
+	case active != nil && u.Does(policy.Unroll) && fn.Round == 0 && !site.isTail && fn.source.Size <= u.MaxUnrolled:
 		return 1
 	}
 	return 0

@@ -144,16 +144,16 @@ func (s *simplifier) specialiseClosure(leader *Function, facts []summary.Fact, s
 	generation := s.keepCode(facts)
 	// Replacing a function that has not been simplified yet costs nothing.
 	worthwhile, constant := static != "" && (leader.state == pending || s.frame.fn.Functor), true
-	size := leader.Size
+	source := leader
 	if leader.instance != nil {
-		size = leader.source.Size
+		source = leader.source
 	}
 	for slot, fact := range facts {
 		old := leader.Captured[slot]
 		constant = constant && fact.Form != ir.Variable
 		if fact.Form == ir.Variable && fact.Closure == "" {
 			facts[slot] = old
-		} else if _, isCode := u.holdsCode(fact, 0); fact != old && (s.frame.fn.Functor || isCode && u.isWorthCopying(size, fact)) {
+		} else if _, isCode := u.holdsCode(fact, 0); fact != old && (s.frame.fn.Functor || isCode && s.isWorthCopying(source, fact)) {
 			worthwhile = true
 		}
 	}

@@ -1,5 +1,4 @@
-(* At -O3 a small recursive function is unrolled. *)
-(* level: -O3 *)
+(* A small recursive function is unrolled. *)
 (* needs: unroll *)
 (* has product: (?s)= mul.*= mul *)
 let rec product = function [] -> 1 | x :: rest -> x * product rest
