@@ -69,6 +69,9 @@ func (o *optimiser) optimise(unit *ir.Unit) []summary.Entry {
 	roots := append(slices.Collect(initialiser.Symbols()), unit.Name)
 	live := o.reach(roots, true)
 	o.Settled = true
+	if o.Does(policy.LiftCaptures) {
+		o.forwardCaptures(live)
+	}
 	if o.Does(policy.DeadCaptures) {
 		o.trimCaptures(live)
 	}

@@ -93,7 +93,7 @@ func (s *splitter) liftCaptures(functions []*simplify.Function) {
 }
 
 // findEscapes notes, by their first members, the groups whose closures fn makes and those it does more with than call.
-func (s *splitter) findEscapes(fn *simplify.Function, made, escapes map[ir.Symbol]bool) {
+func (o *optimiser) findEscapes(fn *simplify.Function, made, escapes map[ir.Symbol]bool) {
 	f := fn.Body
 	groups := map[ir.Var]ir.Symbol{}
 	if f.Env != ir.NoVar && fn.Group != nil {
@@ -119,7 +119,7 @@ func (s *splitter) findEscapes(fn *simplify.Function, made, escapes map[ir.Symbo
 				continue
 			}
 			if in != nil && in.Op == ir.OpCall && v == &in.Args[len(in.Args)-1] {
-				if callee := s.Function(in.Sym); callee != nil && callee.HasEnv && callee.Group != nil && callee.Group[0] == group {
+				if callee := o.Function(in.Sym); callee != nil && callee.HasEnv && callee.Group != nil && callee.Group[0] == group {
 					continue
 				}
 			}

@@ -11,3 +11,14 @@ func ConvertClosures(f *ir.Func, _ *Context) bool {
 	}
 	return false
 }
+
+// ReplaceCapture makes f use v, which is in scope throughout, for what a slot of its own closure holds.
+func ReplaceCapture(f *ir.Func, slot int, v ir.Var) {
+	replaced := make(substitution, len(f.Vars))
+	for _, in := range f.Instrs() {
+		if in.Op == ir.OpCapture && in.Args[0] == f.Env && in.Imm == int64(slot) {
+			replaced[in.Dst], in.Op = v, ir.OpInvalid
+		}
+	}
+	replaced.apply(f)
+}

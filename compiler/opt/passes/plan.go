@@ -122,7 +122,9 @@ func (p *planner) planParam(v ir.Var, uses []access, layout *Layout) (plan param
 		for _, use := range uses {
 			plan.shape.parts = max(plan.shape.parts, int(use.instr.Imm)+1)
 		}
-		if plan.shape.parts > maxParts || 2*len(uses) <= plan.shape.parts || len(uses) == 1 {
+		// Passing a few fields of many saves nothing, unless a recursion would read them again at every level.
+		isSparse := 2*len(uses) <= plan.shape.parts || len(uses) == 1
+		if plan.shape.parts > maxParts || isSparse && p.kept[v] == 0 {
 			return plan, false
 		}
 	default:

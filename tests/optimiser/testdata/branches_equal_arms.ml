@@ -1,5 +1,4 @@
 (* Equal arms are shared. *)
-(* open: each arm is compiled separately *)
 (* once f: 777 *)
 type t = A | B | C | D of int
 

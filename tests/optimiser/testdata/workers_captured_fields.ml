@@ -1,5 +1,4 @@
 (* Projections from captured variables are made once, outside the function. *)
-(* open: the function takes the whole pair and reads the field at each call *)
 (* needs: lift-captures *)
 (* once f: field.1\( *)
 (* once f+: field.1\( *)

@@ -1,8 +1,7 @@
 (* A captured variable that is also a specialised argument is passed once. *)
-(* open: the value is passed twice *)
 (* needs: lift-captures *)
 (* lacks f+: = closure|apply *)
-(* has f: call .*@\S+\(v\d+, v\d+\) *)
+(* has f: call .*@\S+\(v\d+, v\d+(, @\S+)?\) *)
 let f limit n =
   let rec climb bound n = if n > bound then limit else 1 + climb bound (n + 1) in
   climb limit n + 1
