@@ -11,12 +11,12 @@ let word = Re.Posix.compile_pat ~opts:[ `ICase ] "[a-z]+"
 
 let () =
   let years = ref 0 and words = ref 0 and filtered = ref 0 in
-  for n = 1 to 40_000 do
+  for n = 1 to 120_000 do
     let text = message n in
     years := !years + int_of_string (Re.Group.get (Re.exec header text) 3);
     words := !words + List.length (Re.matches word (Re.replace_string phone ~by:"[hidden]" text))
   done;
-  for user = 1 to 600 do
+  for user = 1 to 2000 do
     let pattern = Printf.sprintf "*agent%d@*Subject: {Invoice,Build}*" user in
     let filter = Re.compile (Re.Glob.glob ~expand_braces:true pattern) in
     for k = 0 to 3 do
