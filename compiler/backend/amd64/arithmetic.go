@@ -155,11 +155,11 @@ func (s *selector) taggedLogic(in *ir.Instr, x, y ir.Var) {
 	}
 }
 
-// beforeTagging returns the word that v is made from by tagging, if nothing else needs v. Its top bit may be anything.
+// beforeTagging returns the word that v is made from by tagging, if that is at hand. Its top bit may be anything.
 func (s *selector) beforeTagging(v ir.Var) mir.Var {
 	facts := &s.facts[v]
-	if facts.raw != 0 && facts.uses == 1 {
-		return facts.raw
+	if raw := s.raw(v); raw != 0 {
+		return raw
 	}
 	if word, scale, ok := facts.form.single(); ok && facts.isSum && scale == 1 && facts.form.disp == 1 && s.isAbsorbable(v) {
 		return word

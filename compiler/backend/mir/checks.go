@@ -1,7 +1,8 @@
 package mir
 
-// maxCheckCopies is how many stack checks on separate paths are preferred to one before those paths part.
-const maxCheckCopies = 3
+// maxCheckCopies is how many stack checks on separate paths are preferred to one before those paths part, so that
+// the other paths have none.
+const maxCheckCopies = 8
 
 type checkState struct {
 	reaches   bool // some path from the block needs a check
