@@ -27,7 +27,7 @@ func (o *optimiser) warnings(unit *ir.Unit) (warnings []Warning) {
 		}
 		for _, in := range f.Instrs() {
 			if in.Op == ir.OpCall || in.Op == ir.OpApply || in.Op == ir.OpPoll || in.Op.Allocates() {
-				warn(attributeNotObeyed, f.Site, "Cannot obey [@poll error]: the function has a call, a loop or an allocation.")
+				warn(attributeNotObeyed, f.Site, "this function is marked [@poll error], but has a call, a loop or an allocation.")
 			}
 		}
 	}
@@ -35,7 +35,7 @@ func (o *optimiser) warnings(unit *ir.Unit) (warnings []Warning) {
 		return warnings
 	}
 	for _, site := range o.ImmutableStores {
-		warn(assignmentToImmutable, site, "This may change a value that is immutable, which optimised code will not notice.")
+		warn(assignmentToImmutable, site, "this may change a value that is immutable, which optimised code will not notice.")
 	}
 	for _, note := range o.callNotes(unit) {
 		switch d := note.Decision; {
@@ -43,7 +43,7 @@ func (o *optimiser) warnings(unit *ir.Unit) (warnings []Warning) {
 		case d.Flags&(ir.FlagInlined|ir.FlagUnrolled) != 0:
 			warn(attributeNotObeyed, d.Site, fmt.Sprintf("this call is marked [@inlined], but is not inlined: %s.", d.Reason))
 		case d.Flags&ir.FlagSpecialised != 0 && !d.Specialised:
-			warn(attributeNotObeyed, d.Site, "Cannot specialise: the function's body, or every function given to it, is not known here.")
+			warn(attributeNotObeyed, d.Site, "this call is marked [@specialised], but the function's body, or every function given to it, is not known here.")
 		}
 	}
 	return warnings

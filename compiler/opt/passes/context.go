@@ -85,17 +85,6 @@ func countPreds(f *ir.Func) []int32 {
 	return preds
 }
 
-// countUses returns the number of uses of each variable.
-func countUses(f *ir.Func) []int32 {
-	uses := make([]int32, len(f.Vars))
-	for _, b := range f.Blocks {
-		for _, v := range b.Operands() {
-			uses[*v]++
-		}
-	}
-	return uses
-}
-
 func hasJoinParams(f *ir.Func) bool {
 	return slices.ContainsFunc(f.Blocks[1:], func(b *ir.Block) bool { return len(b.Params) > 0 })
 }

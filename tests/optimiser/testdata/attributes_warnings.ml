@@ -2,7 +2,7 @@
 (* warns: 55 .*the function is not known *)
 (* warns: 55 .*an attribute forbids *)
 (* warns: 55 .*the function is only partly applied *)
-(* warns: 55 .*Cannot specialise *)
+(* warns: 55 .*marked .@specialised *)
 (* warns: 55 .*poll error *)
 (* warns: 51 .*tailcall *)
 (* warns: 59 .*immutable *)
