@@ -79,10 +79,34 @@ func (in *invocation) compilerFlags(o *driver.Options) {
 	flags.BoolVar(&o.NoPervasives, "nopervasives", false, "do not open Stdlib")
 	flags.BoolVar(&o.Unsafe, "unsafe", false, "do not check the bounds of a.(i) and s.[i]")
 	flags.BoolVar(&o.NoAssert, "noassert", false, "do not check assertions")
+	flags.BoolVar(&o.StrictSequence, "strict-sequence", false, "require statements to have type unit")
 	optimiserFlags(flags, &o.Optimiser)
+	foreignFlags(in.flags)
 	flags.VisitAll(func(f *flag.Flag) {
 		in.flags.Var(recordedFlag{f.Value, f.Name, &in.settings}, f.Name, f.Usage)
 	})
+}
+
+// foreignFlags declares the flags of ocamlopt that Caravan does not act on. It accepts those that cannot change what
+// a correct program does, and says why it refuses the others.
+func foreignFlags(flags *flag.FlagSet) {
+	for _, name := range []string{
+		"strict-formats", "safe-string", "no-alias-deps", "short-paths", "keep-locs", "no-keep-locs", "keep-docs", "principal",
+		"no-principal", "bin-annot", "bin-annot-occurrences", "annot", "unbox-closures",
+	} {
+		flags.Bool(name, false, "accepted for ocamlopt's sake; it changes nothing")
+	}
+	for name, reason := range map[string]string{
+		"rectypes":          "a type can be recursive only through a variant, a record or an object",
+		"no-strict-formats": "formats are always checked strictly",
+		"unsafe-string":     "strings are always immutable",
+		"pp":                "preprocessors are not run; generate the source in an earlier step",
+		"ppx":               "preprocessors are not run; generate the source in an earlier step",
+		"pack":              "use -wrap to put modules under one name",
+		"for-pack":          "use -wrap to put modules under one name",
+	} {
+		flags.BoolFunc(name, "not supported: "+reason, func(string) error { return errors.New("not supported: " + reason) })
+	}
 }
 
 func optimiserFlags(flags *flag.FlagSet, o *opt.Options) {

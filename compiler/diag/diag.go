@@ -25,6 +25,14 @@ type Code string
 // UnboundModule reports that no module is called Diagnostic.Subject.
 const UnboundModule Code = "unbound-module"
 
+// followOn marks a failure that an earlier error explains.
+const followOn Code = "follow-on"
+
+// FollowOn returns a failure that a Reporter drops if it has an error already.
+func FollowOn(span source.Span) *Diagnostic {
+	return &Diagnostic{Code: followOn, Span: span, Text: "This depends on a definition that has an error"}
+}
+
 // Diagnostic is one message to the user. The zero Severity is an error.
 type Diagnostic struct {
 	Severity Severity

@@ -35,6 +35,8 @@ func NewReporter(file *source.File, state State) *Reporter {
 func (r *Reporter) Report(d *Diagnostic) {
 	enabled, fatal := true, d.Severity == SeverityError
 	switch {
+	case d.Code == followOn:
+		enabled = !r.HasErrors()
 	case d.Alert != "":
 		enabled, fatal = r.State.AlertEnabled(d.Alert), r.State.AlertIsError(d.Alert)
 	case d.Warning != 0:

@@ -66,8 +66,8 @@ type Options struct {
 	Opens     []string
 	StopAfter Stage
 	// Optimiser is completed by the driver with Imports and DumpTo.
-	Optimiser                                opt.Options
-	NoLabels, NoPervasives, Unsafe, NoAssert bool
+	Optimiser                                                opt.Options
+	NoLabels, NoPervasives, StrictSequence, Unsafe, NoAssert bool
 }
 
 // Target is a set of source files that are compiled together.

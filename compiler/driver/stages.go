@@ -18,12 +18,13 @@ import (
 
 func (t *task) typingConfig() typing.Config {
 	config := typing.Config{
-		Unit:         t.module.unit,
-		Loader:       t,
-		Opens:        t.scope.OpensOf(t.module.name),
-		NoLabels:     t.NoLabels,
-		NoPervasives: t.NoPervasives,
-		Reporter:     t.reporter,
+		Unit:           t.module.unit,
+		Loader:         t,
+		Opens:          t.scope.OpensOf(t.module.name),
+		NoLabels:       t.NoLabels,
+		NoPervasives:   t.NoPervasives,
+		StrictSequence: t.StrictSequence,
+		Reporter:       t.reporter,
 	}
 	if t.isStdlib {
 		config.NoLabels = !t.isInterface() && stdlibIgnoresLabels(t.module.name)

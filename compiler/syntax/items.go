@@ -45,7 +45,7 @@ func (p *parser) letItem(exprAllowed bool) ast.StructureItem {
 	if !p.at(tokIn) {
 		return p.wrapItem(head, finish(p, head.start, &ast.LetItem{Rec: rec, Bindings: bindings}), false).(ast.StructureItem)
 	}
-	if !exprAllowed {
+	if !exprAllowed && !p.recovering {
 		diag.Fail(p.expecting("a definition").
 			WithNote(opener.span, "This 'let' starts a top-level definition, which has no 'in'").WithHint(strayExprHint))
 	}

@@ -1,6 +1,7 @@
 // Package syntax parses OCaml 5.3 source text and finds the modules that it depends on.
 //
-// The parser is recursive descent with precedence climbing. It stops at the first error.
+// The parser is recursive descent with precedence climbing. After an error it looks for more from the next
+// top-level definition on, but gives no tree.
 package syntax
 
 import (
@@ -44,18 +45,22 @@ func ParseInterface(reporter *diag.Reporter) (ast.Signature, bool) {
 }
 
 func parseFile[T any](options Options, reporter *diag.Reporter, items func(*parser) T) (tree T, ok bool) {
+	if len(reporter.File.Content) > source.MaxSize {
+		reporter.Errorf(source.Span{}, "This file is larger than the limit of 2 GiB")
+		return tree, false
+	}
+	lexed := scan(reporter)
+	p := &parser{options: options, lexed: lexed, tok: lexed.tokens[0]}
 	ok = reporter.Guard(func() {
-		if len(reporter.File.Content) > source.MaxSize {
-			diag.Failf(source.Span{}, "This file is larger than the limit of 2 GiB")
-		}
-		lexed := scan(reporter)
-		p := &parser{options: options, lexed: lexed, tok: lexed.tokens[0]}
 		parsed := items(p)
 		if !p.at(tokEOF) {
 			p.failExpecting("a definition")
 		}
 		tree = parsed
 	})
+	if !ok {
+		p.reportLaterErrors(func() { items(p) })
+	}
 	return tree, ok
 }
 
@@ -66,6 +71,8 @@ type parser struct {
 	tok     token      // the next token
 	lastEnd source.Pos // the end of the token before tok
 	depth   int        // how much of MaxChain is spent
+	// recovering says that text was skipped after an error, so that a top-level let may really be a local one.
+	recovering bool
 	// typeVariables names the type constructors to read as variables; see scopedMethodType.
 	typeVariables map[string]bool
 }

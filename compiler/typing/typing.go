@@ -29,6 +29,8 @@ type Config struct {
 	Opens []string
 	// NoLabels ignores labels that are not optional.
 	NoLabels bool
+	// StrictSequence requires statements to have type unit.
+	StrictSequence bool
 	// NoPervasives leaves the standard library unopened.
 	NoPervasives bool
 	// Reporter receives every error and warning.
@@ -87,6 +89,7 @@ func check(config Config, result *Interface, work func(*modules.Checker, *env.En
 		Unit: config.Unit, NoLabels: config.NoLabels,
 	})
 	checker.Exprs = exprs.NewChecker(e, vars)
+	checker.Exprs.StrictSequence = config.StrictSequence
 	classChecker := classes.NewChecker(e, vars, checker.Exprs)
 	checker.Classes, checker.Exprs.Classes, checker.Exprs.Modules = classChecker, classChecker, checker
 

@@ -64,6 +64,10 @@ func (c *Checker) defineGroup(outer *env.Env, group []*definition, what string) 
 	for _, d := range group {
 		d.class.Variance, d.classType.Variance, d.open.Variance = d.object.Variance, d.object.Variance, d.object.Variance
 		c.checkSelfCoercions(e, d)
+		// Every use of a class or a class type marks the type of its objects.
+		saved := c.reporter.Enter(d.node.Attrs)
+		e.Track(d.header.Name.Text, d.object)
+		c.reporter.Restore(saved)
 	}
 	return items, e
 }

@@ -64,6 +64,7 @@ func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]
 		group[i].Decl = c.definition(provisional, group[i].Ident, syntax)
 	}
 	warnSharedNames(e.Reporter, written)
+	warnRedefinedUnit(e.Reporter, written)
 	inner := addGroup(e, group)
 	for i, stub := range stubs {
 		if stub != nil && stub.Manifest != nil {
@@ -179,6 +180,14 @@ func warnSharedNames(r *diag.Reporter, group []*ast.TypeDecl) {
 		}
 		for _, label := range syntax.Labels {
 			claim("label", label.Name, syntax.Name.Text)
+		}
+	}
+}
+
+func warnRedefinedUnit(r *diag.Reporter, group []*ast.TypeDecl) {
+	for _, syntax := range group {
+		if len(syntax.Constructors) == 1 && syntax.Constructors[0].Name.Text == "()" && syntax.Manifest == nil {
+			r.Warnf(diag.RedefiningUnit, syntax.Span, "this makes a new constructor (), which hides the usual one. For another name of unit, write = unit.")
 		}
 	}
 }

@@ -14,6 +14,7 @@ const (
 	ordinary     status = iota
 	functorParam        // a module that may not be aliased
 	unusable            // a name that is bound only to give a better error
+	broken              // a name whose definition has an error
 )
 
 // entry is one binding, in an environment or among a module's components.
@@ -24,6 +25,8 @@ type entry struct {
 	// sequence places a binding among the opens of its environment.
 	sequence int32
 	status   status
+	// depth counts the entries that this one shadows, and wraps around.
+	depth uint8
 	*details
 }
 
@@ -39,6 +42,8 @@ type details struct {
 	constructors []*types.Constructor
 	fields       []*types.RecordField
 	module       *components
+	// chain finds this entry and those that it shadows by their paths. Only a long chain has it.
+	chain *chainIndex
 }
 
 func (en *entry) more() *details {

@@ -162,6 +162,9 @@ func (e *Env) bind(ns namespace, name string, en *entry) {
 	hash := types.HashName(name)
 	e.sequence++
 	en.sequence, en.shadowed = e.sequence, (*root).Get(hash, name)
+	if en.shadowed != nil {
+		en.depth = en.shadowed.depth + 1
+	}
 	*root = (*root).With(hash, name, en)
 }
 
@@ -249,6 +252,13 @@ func (e *Env) AddMissingRec(name string, span source.Span) *Env {
 	next := *e
 	next.bindDecl(e.Ctx.NewIdent(name), &types.Value{Info: types.Info{Span: span}}).status = unusable
 	return &next
+}
+
+// AddBroken binds a name whose definition has an error. Whatever uses it fails without a further message.
+func (e *Env) AddBroken(ns types.Namespace, name string) *Env {
+	next := e.fork()
+	next.bind(ns, name, &entry{path: e.Ctx.NewIdent(name).Path(), status: broken})
+	return next
 }
 
 // AddEquation redefines the abstract type p.

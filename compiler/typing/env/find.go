@@ -7,10 +7,37 @@ import (
 
 func (e *Env) findIdent(ns namespace, id *types.Ident) *entry {
 	en := e.table(ns).Get(types.HashName(id.Name), id.Name)
-	for en != nil && en.path != id.Path() {
-		en = en.shadowed
+	for ; en != nil && en.path != id.Path(); en = en.shadowed {
+		if en.indexesChain() {
+			return en.chainIndex().Get(uint32(id.Stamp), id.Path())
+		}
 	}
 	return en
+}
+
+type chainIndex = types.Trie[*types.Path, *entry]
+
+func (en *entry) indexesChain() bool {
+	const indexEvery = 32
+	return en.depth%indexEvery == indexEvery-1
+}
+
+// chainIndex returns the newest entry of each identifier among en and those that it shadows. It accepts nil.
+func (en *entry) chainIndex() *chainIndex {
+	if en == nil {
+		return nil
+	}
+	if en.indexesChain() && en.more().chain != nil {
+		return en.chain
+	}
+	index := en.shadowed.chainIndex()
+	if en.path != nil {
+		index = index.With(uint32(en.path.Ident.Stamp), en.path, en)
+	}
+	if en.indexesChain() {
+		en.chain = index
+	}
+	return index
 }
 
 func (e *Env) find(ns namespace, p *types.Path) *entry {
@@ -224,7 +251,7 @@ func (e *Env) FindOpenClassType(p *types.Path) *types.TypeDecl {
 		en = e.find(classTypes, p)
 	}
 	for ; en != nil; en = en.shadowed {
-		if decl := en.decl.(*types.ClassTypeDecl); decl.Path.Same(p) {
+		if decl := declOf[*types.ClassTypeDecl](en); decl != nil && decl.Path.Same(p) {
 			return decl.Open
 		}
 	}

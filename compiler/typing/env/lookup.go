@@ -44,6 +44,9 @@ func (e *Env) lookup(ns namespace, name *ast.LongIdent) *entry {
 }
 
 func (e *Env) use(ns namespace, name *ast.LongIdent, en *entry, via *opened) {
+	if en.status == broken {
+		diag.Fail(diag.FollowOn(name.Span))
+	}
 	if e.quiet {
 		return
 	}
@@ -243,7 +246,7 @@ func (e *Env) LookupClassType(name *ast.LongIdent) (*types.Path, *types.ClassTyp
 }
 
 func (e *Env) named(ns namespace, name string) (*types.Path, *entry) {
-	if en, _ := e.lookupName(ns, name); en != nil && en.status != unusable {
+	if en, _ := e.lookupName(ns, name); en != nil && en.status < unusable {
 		return en.path, en
 	}
 	return nil, nil

@@ -33,24 +33,40 @@ func (c Candidate[T]) Use(use types.Use) {
 // eachCandidate offers visit what name may mean, newest first, until it returns false.
 func eachCandidate[T any](e *Env, ns namespace, name *ast.LongIdent, describe func(*Env, *entry) T, visit func(Candidate[T]) bool) {
 	more := true
-	// offer takes the entries of a chain that are newer than sequence.
-	offer := func(en *entry, via *opened, sequence int32) *entry {
-		for ; more && en != nil && en.sequence >= sequence; en = en.previous() {
-			more = visit(Candidate[T]{describe(e, en), e, via, name.Span})
+	offer := func(en *entry, via *opened) {
+		if en.status == broken {
+			diag.Fail(diag.FollowOn(name.Span))
 		}
-		return en
+		more = visit(Candidate[T]{describe(e, en), e, via, name.Span})
+	}
+	offerMembers := func(c *components, via *opened) {
+		for en := c.named(ns, name.Name); more && en != nil; en = en.previous() {
+			offer(en, via)
+		}
 	}
 	if !name.IsSimple() {
-		offer(e.lookupStructure(name.Prefix, name.Span).named(ns, name.Name), nil, 0)
+		offerMembers(e.lookupStructure(name.Prefix, name.Span), nil)
 		return
 	}
 	local := e.table(ns).Get(types.HashName(name.Name), name.Name)
-	for o := e.opens; more && o != nil; o = o.outer {
-		if local = offer(local, nil, o.sequence); more {
-			offer(o.named(ns, name.Name), o, 0)
+	for opens := e.opens; more; {
+		var since int32
+		if local != nil {
+			since = local.sequence
+		}
+		if o := opens.providing(ns, name.Name, since); o != nil {
+			offerMembers(o.components, o)
+			opens = o.outer
+			continue
+		}
+		if local == nil {
+			return
+		}
+		offer(local, nil)
+		for local = local.shadowed; more && opens != nil && opens.sequence > since; {
+			opens = opens.outer
 		}
 	}
-	offer(local, nil, 0)
 }
 
 // EachConstructor offers visit the constructors that name may mean, newest first, until it returns false.

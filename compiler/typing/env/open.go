@@ -147,19 +147,39 @@ func (e *Env) useOpen(o *opened, ns namespace, name string) {
 	if o.before == nil {
 		return
 	}
-	if shadowed, _ := o.before.lookupName(ns, name); shadowed == nil || shadowed == o.named(ns, name) {
+	if shadowed, _ := o.before.lookupName(ns, name); shadowed == nil || e.meanTheSame(ns, shadowed, o.named(ns, name)) {
 		return
 	}
-	warning, kind := diag.OpenShadowIdentifier, ns.String()+" identifier"
-	switch ns {
-	case typeNames:
-		kind = "type identifier"
-	case constructors:
-		warning, kind = diag.OpenShadowLabelConstructor, "constructor"
-	case fields:
-		warning, kind = diag.OpenShadowLabelConstructor, "label"
+	warning, kind := diag.OpenShadowIdentifier, ns.String()
+	if ns == constructors || ns == fields {
+		warning = diag.OpenShadowLabelConstructor
 	}
 	e.withState(o.state, func() {
 		e.Reporter.Warnf(warning, o.span, "this open hides an earlier %s %s, and later code uses that name.", kind, name)
 	})
+}
+
+// meanTheSame reports whether two bindings are one, or are members of a type and of its re-export.
+func (e *Env) meanTheSame(ns namespace, a, b *entry) bool {
+	switch {
+	case a == b || a.status == broken:
+		return true
+	case ns == constructors:
+		return e.originalType(e.constructor(a).TypePath()).Same(e.originalType(e.constructor(b).TypePath()))
+	case ns == fields:
+		return e.originalType(e.field(a).TypePath()).Same(e.originalType(e.field(b).TypePath()))
+	}
+	return false
+}
+
+// originalType follows the equations by which one type re-exports another.
+func (e *Env) originalType(p *types.Path) *types.Path {
+	for range maxAliasChain {
+		decl := e.FindType(p)
+		if decl == nil || decl.Manifest == nil || decl.Manifest.Repr().Kind != types.Constr {
+			break
+		}
+		p = decl.Manifest.Repr().Path
+	}
+	return e.NormalizeTypePath(p)
 }

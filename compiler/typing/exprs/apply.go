@@ -22,7 +22,9 @@ type application struct {
 	callee typed.Expr
 	// pending holds the arguments that have no parameter yet.
 	pending []ast.Argument
-	slots   []slot
+	// ownsPending says that pending is no longer a part of the syntax tree.
+	ownsPending bool
+	slots       []slot
 }
 
 // A slot is one parameter of the callee, and what fills it.
@@ -161,11 +163,11 @@ func (a *application) take(s *slot, i int) {
 	if s.value = arg.Value; s.label.Kind == ast.Optional && arg.Label.Kind != ast.Optional {
 		s.fill = wrapped
 	}
-	if i == 0 {
-		a.pending = a.pending[1:]
-	} else {
-		a.pending = slices.Concat(a.pending[:i], a.pending[i+1:])
+	if i > 0 && !a.ownsPending {
+		a.pending, a.ownsPending = slices.Clone(a.pending), true
 	}
+	copy(a.pending[1:], a.pending[:i])
+	a.pending = a.pending[1:]
 }
 
 // takeLabelled fills s with the argument of its label, wherever that was written.

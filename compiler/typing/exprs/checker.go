@@ -44,8 +44,10 @@ type Classes interface {
 
 // Checker holds the state of checking one unit's expressions.
 type Checker struct {
-	Modules Modules
-	Classes Classes
+	// StrictSequence makes a statement that is not of type unit an error.
+	StrictSequence bool
+	Modules        Modules
+	Classes        Classes
 	// SelfCoercions is set while the body of a class is checked.
 	SelfCoercions *SelfCoercions
 
@@ -78,7 +80,7 @@ func NewChecker(e *env.Env, variables *annot.Scope) *Checker {
 // It returns nil after reporting an error.
 func (c *Checker) CheckExpr(e *env.Env, x ast.Expr) (result typed.Expr) {
 	c.variables.Reset()
-	c.phrase(e, func() { result = c.inferScheme(e, x) })
+	c.Phrase(e, func() { result = c.inferScheme(e, x) })
 	return result
 }
 

@@ -216,7 +216,7 @@ func (c *Checker) CheckBindings(e *env.Env, item *ast.LetItem) (*typed.LetItem, 
 	g := &group{rec: item.Rec, written: item.Bindings, place: "at top level", topLevel: true}
 	c.variables.Reset()
 	var inner *env.Env
-	succeeded, doubtful := c.phrase(e, func() { inner = c.checkGroup(e, g) })
+	succeeded, doubtful := c.Phrase(e, func() { inner = c.checkGroup(e, g) })
 	if !succeeded {
 		g.bindings, g.variables = nil, c.placeholders(item.Bindings)
 		inner = addValues(e, g.variables)

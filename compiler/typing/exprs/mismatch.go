@@ -27,6 +27,7 @@ const (
 	forEnd
 	assertCondition
 	caseGuard
+	strictStatement
 )
 
 var reasonTexts = [...]string{
@@ -37,6 +38,7 @@ var reasonTexts = [...]string{
 	forEnd:          "the limit of a for loop",
 	assertCondition: "the condition of an assert",
 	caseGuard:       "the guard of a case",
+	strictStatement: "a statement, and -strict-sequence is on",
 }
 
 func (r reason) explain(d *diag.Diagnostic) *diag.Diagnostic {

@@ -15,7 +15,11 @@ type recovery struct {
 	doubt doubt
 	// abandoned says that going on would only repeat a costly failure.
 	abandoned bool
+	failures  int
 }
+
+// maxFailures is how many phrases of one file may fail before checking stops.
+const maxFailures = 100
 
 // doubt says how far an earlier error may have affected the phrase being checked.
 type doubt uint8
@@ -33,9 +37,9 @@ func (r *recovery) noteGuess(guessed bool) {
 	}
 }
 
-// phrase checks a structure item. If that fails it reports the error, unless an earlier one may be
+// Phrase checks an item of a structure or a signature. If that fails it reports the error, unless an earlier one may be
 // the cause, and puts the checker back as it was.
-func (c *Checker) phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
+func (c *Checker) Phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
 	depth, delayed, warnings := c.ctx.Depth(), e.DelayedMark(), c.reporter.State
 	outer, enclosing := c.outer, c.doubt
 	c.doubt = noDoubt
@@ -44,7 +48,7 @@ func (c *Checker) phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
 	if c.doubt = enclosing; failure == nil {
 		return true, doubt != noDoubt
 	}
-	if c.abandoned {
+	if c.failures++; c.abandoned || c.failures >= maxFailures {
 		diag.Fail(failure)
 	}
 	c.ctx.LeaveTo(depth)

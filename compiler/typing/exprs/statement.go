@@ -24,7 +24,9 @@ func (c *Checker) statement(e *env.Env, x ast.Expr) typed.Expr {
 			c.reporter.Warnf(diag.NonreturningStatement, last.Base().Span, "this statement never returns, so what follows it cannot run.")
 		}
 	}
-	if !t.Is(types.UnitPath) {
+	if c.StrictSequence {
+		c.requireOf(e, result, expectation{typ: c.ctx.NewConstr(types.UnitPath), why: strictStatement})
+	} else if !t.Is(types.UnitPath) {
 		c.checkDiscarded(result, true)
 	}
 	c.requireOf(e, result, expectation{typ: c.ctx.NewVar()})

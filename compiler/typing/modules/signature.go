@@ -51,11 +51,10 @@ func (c *Checker) typeOf(e *env.Env, syntax ast.ModuleExpr) types.ModuleType {
 
 func (c *Checker) signature(e *env.Env, syntax ast.Signature) *types.Signature {
 	defer e.Reporter.Restore(e.Reporter.State)
-	e = e.InSignature(true)
 	var items contents
-	for _, item := range syntax {
-		e = c.signatureItem(e, item, &items)
-	}
+	e = checkItems(c, e.InSignature(true), syntax, func(e *env.Env, item ast.SignatureItem) *env.Env {
+		return c.signatureItem(e, item, &items)
+	})
 	return types.NewSignature(items.exported(e))
 }
 

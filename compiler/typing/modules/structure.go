@@ -17,18 +17,18 @@ import (
 func (c *Checker) structure(e *env.Env, syntax ast.Structure, at site, topLevel bool) (*typed.Structure, *contents) {
 	defer e.Reporter.Restore(e.Reporter.State)
 	structure, items := &typed.Structure{}, &contents{}
-	for _, item := range syntax {
-		var code typed.Item
+	structure.Env = checkItems(c, e, syntax, func(e *env.Env, item ast.StructureItem) *env.Env {
 		e.Ctx.Budget(item.Loc())
-		if code, e = c.structureItem(e, item, at, items); code != nil {
+		code, after := c.structureItem(e, item, at, items)
+		if code != nil {
 			structure.Items = append(structure.Items, code)
 		}
 		if topLevel {
 			e.Ctx.DropSnapshots()
 		}
-	}
+		return after
+	})
 	e.Ctx.LiftBudget()
-	structure.Env = e
 	return structure, items
 }
 

@@ -210,9 +210,9 @@ func (t *Target) readFlags(flags []string) {
 			}
 		case "-linkall":
 			t.LinkAll = true
-		case "-O2", "-O3", "-Oclassic", "-noassert", "-nolabels", "-opaque", "-unsafe":
+		case "-O2", "-O3", "-Oclassic", "-noassert", "-nolabels", "-opaque", "-unsafe", "-strict-sequence":
 			t.Flags = append(t.Flags, flag)
-		case "-g", "-bin-annot", "-safe-string", "-short-paths", "-strict-sequence", "-strict-formats", "-keep-locs",
+		case "-g", "-bin-annot", "-safe-string", "-short-paths", "-strict-formats", "-keep-locs",
 			"-principal", "-no-alias-deps", "-unbox-closures":
 			// A program that compiles with one of these means the same without it.
 		default:
