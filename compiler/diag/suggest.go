@@ -7,6 +7,14 @@ import (
 
 // DidYouMean returns a hint naming the candidates nearest to the misspelt name, or "" if none is near.
 func DidYouMean(name string, candidates []string) string {
+	if choices := Nearest(name, candidates); choices != "" {
+		return "Did you mean " + choices + "?"
+	}
+	return ""
+}
+
+// Nearest lists in words the candidates nearest to the misspelt name, or returns "" if none is near.
+func Nearest(name string, candidates []string) string {
 	best := min(3, max(0, (len(name)-1)/2))
 	var nearest []string
 	for _, candidate := range candidates {
@@ -29,7 +37,7 @@ func DidYouMean(name string, candidates []string) string {
 	if len(nearest) > 1 {
 		choices = strings.Join(nearest[:len(nearest)-1], ", ") + " or " + choices
 	}
-	return "Did you mean " + choices + "?"
+	return choices
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.

@@ -11,7 +11,9 @@ type Expansion struct {
 	// Version identifies the type declarations that were in scope.
 	Version int32
 
-	epoch  int32
+	epoch int32
+	// oldest is the lowest stamp at the head of a path in the chain. It cuts most searches short.
+	oldest int32
 	parent *Expansion
 	holder extra
 }
@@ -24,6 +26,9 @@ func (c *Context) Expand(origin *Type, decl *TypeDecl, args []*Type) (params []*
 	e.holder.expansion = e
 	if e.parent != nil && e.parent.Origin == origin {
 		e.parent = e.parent.parent
+	}
+	if e.oldest = origin.Path.Head().Stamp; e.parent != nil {
+		e.oldest = min(e.oldest, e.parent.oldest)
 	}
 	k := copier{Builder: c.At(origin.Level), unfolding: e}
 	params, e.Body = k.apply(decl.Params, decl.Manifest, args)
@@ -42,7 +47,7 @@ func (c *Context) chain(t *Type) *Expansion {
 
 // enclosing returns the node whose unfolding has led back to path, if it may be used at level.
 func (e *Expansion) enclosing(path *Path, level Level) *Type {
-	for ; e != nil; e = e.parent {
+	for ; e != nil && e.oldest <= path.Head().Stamp; e = e.parent {
 		if e.Origin.Path != nil && e.Origin.Path.Same(path) {
 			if origin := e.Origin.Repr(); origin.Level <= level {
 				return origin

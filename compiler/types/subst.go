@@ -196,15 +196,24 @@ func (s *Subst) ModuleType(m ModuleType) ModuleType {
 	case *Signature:
 		return s.Signature(m)
 	case *Functor:
-		functor, inner := &Functor{ParamType: s.ModuleType(m.ParamType)}, s
-		if m.Param != nil {
-			functor.Param = s.ctx.Rename(m.Param)
-			inner = s.AddModule(m.Param.Path(), functor.Param.Path())
-		}
-		functor.Result = inner.ModuleType(m.Result)
-		return functor
+		return s.nested().functor(m)
 	}
 	return nil
+}
+
+// functor substitutes in m, and adds to s the new names of its curried parameters.
+func (s *Subst) functor(m *Functor) *Functor {
+	functor := &Functor{ParamType: s.ModuleType(m.ParamType)}
+	if m.Param != nil {
+		functor.Param = s.ctx.Rename(m.Param)
+		s.renamed[m.Param] = functor.Param.Path()
+	}
+	if curried, ok := m.Result.(*Functor); ok {
+		functor.Result = s.functor(curried)
+	} else {
+		functor.Result = s.ModuleType(m.Result)
+	}
+	return functor
 }
 
 // Signature substitutes in sig when its items are first needed, and renames what they bind.

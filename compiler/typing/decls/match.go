@@ -1,6 +1,7 @@
 package decls
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -41,7 +42,8 @@ func (m Matcher) Alerts(name string, got, want []types.Alert) {
 // Values matches two values. A value that is not an external cannot stand for one.
 func (m Matcher) Values(got, want *types.Value) string {
 	if err := unify.MoreGeneral(m.Env, true, got.Type, want.Type); err != nil {
-		return m.clash(got.Type, want.Type, "does not fit", err)
+		// The caller shows both types.
+		return cmp.Or(printer.Explain(m.Env, err), "The types differ.")
 	}
 	switch a, b := got.Primitive, want.Primitive; {
 	case b == nil:

@@ -214,7 +214,7 @@ func (e *Env) missingRecHint(definition source.Span) string {
 	if e.Reporter == nil || e.Reporter.File == nil {
 		return hint
 	}
-	return hint + " on line " + strconv.Itoa(e.Reporter.File.Position(definition.Start).Line)
+	return hint + " on line " + strconv.Itoa(e.Reporter.File.Position(definition.Start).Line) + "."
 }
 
 // LookupType returns the type that name means.

@@ -1,7 +1,6 @@
 package exprs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,23 +22,23 @@ type member interface {
 
 // A namespace says how to find one sort of member.
 type namespace[M member] struct {
-	noun, owner string
-	name        func(M) string
-	each        func(*env.Env, *ast.LongIdent, func(env.Candidate[M]) bool)
-	ofType      func(*env.Env, *types.Path) []M
-	use         func(*env.Env, source.Span, M, types.Use)
-	unbound     func(*env.Env, *ast.LongIdent) *diag.Diagnostic
+	noun    string
+	name    func(M) string
+	each    func(*env.Env, *ast.LongIdent, func(env.Candidate[M]) bool)
+	ofType  func(*env.Env, *types.Path) []M
+	use     func(*env.Env, source.Span, M, types.Use)
+	unbound func(*env.Env, *ast.LongIdent) *diag.Diagnostic
 }
 
 var constructorSpace = namespace[*types.Constructor]{
-	noun: "constructor", owner: "variant",
+	noun: "constructor",
 	name: func(c *types.Constructor) string { return c.Name },
 	each: (*env.Env).EachConstructor, ofType: (*env.Env).ConstructorsOf,
 	use: (*env.Env).UseConstructor, unbound: (*env.Env).UnboundConstructor,
 }
 
 var fieldSpace = namespace[*types.RecordField]{
-	noun: "field", owner: "record",
+	noun: "field",
 	name: func(f *types.RecordField) string { return f.Name },
 	each: (*env.Env).EachField, ofType: (*env.Env).FieldsOf,
 	use: (*env.Env).UseField, unbound: (*env.Env).UnboundField,
@@ -204,8 +203,7 @@ func (space *namespace[M]) notAMember(ch *choice, name *ast.LongIdent, members [
 			WithHint(diag.DidYouMean(name.Name, names))
 	}
 	p := printer.New(ch.e)
-	d := ch.want.why.explain(diag.Errorf(name.Span, "This %s %s should have type %s", space.owner, ch.construct, p.Type(ch.want.typ)))
-	d.Text += fmt.Sprintf("\nThere is no %s %s in %s", space.noun, name, p.Path(ch.owner))
+	d := ch.want.why.explain(diag.Errorf(name.Span, "The type here is %s, which has no %s %s", p.Type(ch.want.typ), space.noun, name))
 	if len(members) == 0 {
 		// An extensible type does not list its constructors.
 		d.Hints = space.unbound(ch.scope, name).Hints

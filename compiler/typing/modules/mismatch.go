@@ -89,11 +89,11 @@ func (in inclusion) missingItems(missing, got []types.Item) *mismatch {
 		lines = append(lines, fmt.Sprintf("So are %d more items.", len(missing)-maxMissingItems))
 	}
 	first := componentOf(missing[0])
-	return &mismatch{
-		text: strings.Join(lines, "\n"),
-		hint: diag.DidYouMean(first.name, namesOf(got, first.kind)),
-		want: missing[0].Decl.Common().Span,
+	failure := &mismatch{text: strings.Join(lines, "\n"), want: missing[0].Decl.Common().Span}
+	if near := diag.Nearest(first.name, namesOf(got, first.kind)); near != "" {
+		failure.hint = "Should " + near + " be named " + first.name + "?"
 	}
+	return failure
 }
 
 func namesOf(items []types.Item, k kind) (names []string) {

@@ -54,6 +54,10 @@ type component struct {
 
 func componentOf(item types.Item) component { return component{kindOf(item.Decl), item.Ident.Name} }
 
+func (c component) names(item types.Item) bool {
+	return item.Ident.Name == c.name && kindOf(item.Decl) == c.kind
+}
+
 func (c component) String() string { return c.kind.String() + " " + c.name }
 
 // definitionSize returns how many items, starting with item, one definition makes:

@@ -72,6 +72,7 @@ func (constraints packageConstraints) inside(module string) packageConstraints {
 func (c *Checker) checkPackageType(e *env.Env, span source.Span, pkg *types.Type, syntax *ast.PackageType) {
 	constraints := constraintsOf(pkg)
 	items := itemsOf(e, span, &types.NamedModuleType{Path: pkg.Path})
+	sig := draft{e, within(e, items), items}
 	for _, constraint := range syntax.Constraints {
 		edit{span, constraint.Name, typeKind, true, func(inner *env.Env, items []types.Item, index int) []types.Item {
 			if manifest := items[index].Decl.(*types.TypeDecl).Manifest; manifest != nil {
@@ -81,7 +82,7 @@ func (c *Checker) checkPackageType(e *env.Env, span source.Span, pkg *types.Type
 			defined := decls.WithManifest(e, &types.TypeDecl{}, e.Ctx.Duplicate(constraints[constraint.Name.String()]))
 			checkRefinement(inner, span, constraint.Name, items[index], nil, defined)
 			return items
-		}}.apply(e, items)
+		}}.apply(sig)
 	}
 }
 

@@ -16,20 +16,44 @@ const constrainedSubstitution = "This type has constraints, so := can only repla
 
 func (c *Checker) with(e *env.Env, syntax *ast.WithModuleType) types.ModuleType {
 	items := itemsOf(e, syntax.Type.Loc(), c.moduleType(e, syntax.Type))
+	sig := draft{e, within(e, items), items}
+	recursive := hasRecursiveModules(types.NewSignature(items))
 	for _, constraint := range syntax.Constraints {
 		switch {
 		case constraint.Type != nil:
-			items = c.withType(e, items, constraint)
+			sig.revise(c.withType(sig, constraint))
 		case constraint.Module != nil:
-			items = c.withModule(e, items, constraint, syntax.Attrs.Has("remove_aliases"))
+			sig.revise(c.withModule(sig, constraint, syntax.Attrs.Has("remove_aliases")))
 		default:
-			items = c.withModuleType(e, items, constraint)
+			sig.revise(c.withModuleType(sig, constraint))
 		}
-		if refined := types.NewSignature(items); hasRecursiveModules(refined) {
+		refined := types.NewSignature(sig.items)
+		if recursive = recursive || constraint.Type == nil && hasRecursiveModules(refined); recursive {
 			checkRecursiveModules(e, constraint.Span, refined)
 		}
 	}
-	return e.Ctx.NewSubst().Rescope(e.Ctx.NewScope()).Signature(types.NewSignature(items))
+	return e.Ctx.NewSubst().Rescope(e.Ctx.NewScope()).Signature(types.NewSignature(sig.items))
+}
+
+// draft is a signature that is being constrained. Its items are bound in inner and not in outer.
+type draft struct {
+	outer, inner *env.Env
+	items        []types.Item
+}
+
+// revise replaces the items, and binds again only those that changed.
+func (d *draft) revise(items []types.Item) {
+	if len(items) != len(d.items) {
+		d.inner, d.items = within(d.outer, items), items
+		return
+	}
+	var changed []types.Item
+	for i, item := range items {
+		if item.Decl != d.items[i].Decl || item.Ident != d.items[i].Ident {
+			changed = append(changed, item)
+		}
+	}
+	d.inner, d.items = within(d.inner, changed), items
 }
 
 // edit is a change to one component of a signature, perhaps of a nested one.
@@ -44,7 +68,7 @@ type edit struct {
 }
 
 // apply returns the changed items, and the component's path as seen from each enclosing signature, outermost first.
-func (x edit) apply(e *env.Env, items []types.Item) ([]types.Item, []*types.Path) {
+func (x edit) apply(sig draft) ([]types.Item, []*types.Path) {
 	var names []string
 	for name := x.name; name != nil; name = name.Prefix {
 		if name.IsApply() {
@@ -53,29 +77,31 @@ func (x edit) apply(e *env.Env, items []types.Item) ([]types.Item, []*types.Path
 		names = append(names, name.Name)
 	}
 	slices.Reverse(names)
-	return x.descend(e, items, names)
+	return x.descend(sig.inner, sig.items, names)
 }
 
+// descend takes an environment that has items.
 func (x edit) descend(e *env.Env, items []types.Item, names []string) ([]types.Item, []*types.Path) {
 	wanted := component{x.kind, names[0]}
 	if len(names) > 1 {
 		wanted.kind = moduleKind
 	}
 	index := 0
-	for index < len(items) && componentOf(items[index]) != wanted {
+	for index < len(items) && !wanted.names(items[index]) {
 		index += definitionSize(items[index])
 	}
 	if index >= len(items) {
 		diag.Fail(diag.Errorf(x.span, "This signature declares no %s to constrain", x.name).
 			WithHint(diag.DidYouMean(wanted.name, namesOf(items, wanted.kind))))
 	}
-	e, item := within(e, items), items[index]
+	item := items[index]
 	path := item.Ident.Path()
 	if len(names) == 1 {
 		return x.change(e, slices.Clone(items), index), []*types.Path{path}
 	}
 
-	inner, paths := x.descend(e, itemsOf(e, x.span, innerType(item.Decl)), names[1:])
+	inner := itemsOf(e, x.span, innerType(item.Decl))
+	inner, paths := x.descend(within(e, inner), inner, names[1:])
 	if !x.keepAliases || !isAlias(innerType(item.Decl)) {
 		items = slices.Clone(items)
 		items[index] = withModuleType(item, types.NewSignature(inner))
@@ -96,7 +122,8 @@ func replaced(items []types.Item, index int, decl types.Decl, constraint *ast.Wi
 	return items
 }
 
-func (c *Checker) withType(outer *env.Env, items []types.Item, constraint *ast.WithConstraint) []types.Item {
+func (c *Checker) withType(sig draft, constraint *ast.WithConstraint) []types.Item {
+	outer := sig.outer
 	var decl *types.TypeDecl
 	items, paths := edit{constraint.Span, constraint.Name, typeKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
 		var newRow types.Item
@@ -105,13 +132,16 @@ func (c *Checker) withType(outer *env.Env, items []types.Item, constraint *ast.W
 		if newRow.Ident != nil {
 			e = e.Add(newRow.Ident, newRow.Decl)
 		}
-		isOldRow := func(item types.Item) bool { return componentOf(item) == component{typeKind, id.Name + types.RowSuffix} }
+		isOldRow := component{typeKind, id.Name + types.RowSuffix}.names
 		var oldRow *types.Ident
 		if i := slices.IndexFunc(items, isOldRow); i >= 0 {
 			oldRow = items[i].Ident
 		}
 		checkRefinement(e, constraint.Span, constraint.Name, items[index], oldRow, decl)
 		items = replaced(items, index, decl, constraint)
+		if newRow.Ident == nil && oldRow == nil {
+			return items
+		}
 		if newRow.Ident == nil || constraint.Destructive {
 			return without(items, isOldRow)
 		}
@@ -119,7 +149,7 @@ func (c *Checker) withType(outer *env.Env, items []types.Item, constraint *ast.W
 			index--
 		}
 		return slices.Concat(without(items[:index], isOldRow), []types.Item{newRow}, items[index:])
-	}}.apply(outer, items)
+	}}.apply(sig)
 	if !constraint.Destructive {
 		return items
 	}
@@ -161,7 +191,8 @@ func refinementHeadline(name *ast.LongIdent) string {
 	return "This constraint on " + name.String() + " contradicts what the signature declares."
 }
 
-func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast.WithConstraint, removeAliases bool) []types.Item {
+func (c *Checker) withModule(sig draft, constraint *ast.WithConstraint, removeAliases bool) []types.Item {
+	outer := sig.outer
 	target, decl := outer.LookupModule(constraint.Module)
 	items, paths := edit{constraint.Span, constraint.Name, moduleKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
 		m, aliasable := decl.Type, !e.IsFunctorParam(target)
@@ -175,7 +206,7 @@ func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast
 			diag.Fail(failure.diagnostic(constraint.Span, refinementHeadline(constraint.Name)))
 		}
 		return replaced(items, index, &types.ModuleDecl{Info: decl.Info, Type: m}, constraint)
-	}}.apply(outer, items)
+	}}.apply(sig)
 	if !constraint.Destructive {
 		return items
 	}
@@ -188,7 +219,8 @@ func (c *Checker) withModule(outer *env.Env, items []types.Item, constraint *ast
 	return subst.Items(items)
 }
 
-func (c *Checker) withModuleType(outer *env.Env, items []types.Item, constraint *ast.WithConstraint) []types.Item {
+func (c *Checker) withModuleType(sig draft, constraint *ast.WithConstraint) []types.Item {
+	outer := sig.outer
 	m := c.moduleType(outer, constraint.ModuleType)
 	items, paths := edit{constraint.Span, constraint.Name, moduleTypeKind, false, func(e *env.Env, items []types.Item, index int) []types.Item {
 		if original := innerType(items[index].Decl); original != nil {
@@ -197,7 +229,7 @@ func (c *Checker) withModuleType(outer *env.Env, items []types.Item, constraint 
 			}
 		}
 		return replaced(items, index, &types.ModuleTypeDecl{Info: types.Info{Span: constraint.Span}, Type: m}, constraint)
-	}}.apply(outer, items)
+	}}.apply(sig)
 	if !constraint.Destructive {
 		return items
 	}
