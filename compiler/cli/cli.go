@@ -161,6 +161,8 @@ type invocation struct {
 	// settings are the flags that were given and that can change a compiled file.
 	settings   []string
 	stdlibPath string
+	// refusal is about a flag that is known, but not supported.
+	refusal error
 }
 
 func newInvocation(ctx context.Context, p *Process, c command) *invocation {
@@ -194,6 +196,9 @@ func (in *invocation) run(args []string) (err error) {
 		if args = in.flags.Args(); len(args) > 0 {
 			operands, args = append(operands, args[0]), args[1:]
 		}
+	}
+	if in.refusal != nil {
+		return in.refusal
 	}
 	if in.command.name != "run" {
 		operands = append(operands, in.afterDashes...)

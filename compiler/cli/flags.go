@@ -81,7 +81,7 @@ func (in *invocation) compilerFlags(o *driver.Options) {
 	flags.BoolVar(&o.NoAssert, "noassert", false, "do not check assertions")
 	flags.BoolVar(&o.StrictSequence, "strict-sequence", false, "require statements to have type unit")
 	optimiserFlags(flags, &o.Optimiser)
-	foreignFlags(in.flags)
+	in.foreignFlags()
 	flags.VisitAll(func(f *flag.Flag) {
 		in.flags.Var(recordedFlag{f.Value, f.Name, &in.settings}, f.Name, f.Usage)
 	})
@@ -89,12 +89,12 @@ func (in *invocation) compilerFlags(o *driver.Options) {
 
 // foreignFlags declares the flags of ocamlopt that Caravan does not act on. It accepts those that cannot change what
 // a correct program does, and says why it refuses the others.
-func foreignFlags(flags *flag.FlagSet) {
+func (in *invocation) foreignFlags() {
 	for _, name := range []string{
 		"strict-formats", "safe-string", "no-alias-deps", "short-paths", "keep-locs", "no-keep-locs", "keep-docs", "principal",
 		"no-principal", "bin-annot", "bin-annot-occurrences", "annot", "unbox-closures",
 	} {
-		flags.Bool(name, false, "accepted for ocamlopt's sake; it changes nothing")
+		in.flags.Bool(name, false, "accepted for ocamlopt's sake; it changes nothing")
 	}
 	for name, reason := range map[string]string{
 		"rectypes":          "a type can be recursive only through a variant, a record or an object",
@@ -105,7 +105,10 @@ func foreignFlags(flags *flag.FlagSet) {
 		"pack":              "use -wrap to put modules under one name",
 		"for-pack":          "use -wrap to put modules under one name",
 	} {
-		flags.BoolFunc(name, "not supported: "+reason, func(string) error { return errors.New("not supported: " + reason) })
+		in.flags.BoolFunc(name, "not supported: "+reason, func(string) error {
+			in.refusal = usagef("-%s is not supported: %s", name, reason)
+			return nil
+		})
 	}
 }
 

@@ -49,6 +49,7 @@ func (in *invocation) importFlags(target *driver.Target) func(sources []string, 
 func defineCheck(in *invocation) func([]string) error {
 	target := &driver.Target{Options: driver.Options{StopAfter: driver.Types}}
 	in.compilerFlags(&target.Options)
+	in.flags.Bool("g", false, "accepted as for the other commands")
 	in.stopAfterFlag(&target.StopAfter)
 	prepare := in.importFlags(target)
 	return func(sources []string) error {

@@ -25,6 +25,9 @@ type Code string
 // UnboundModule reports that no module is called Diagnostic.Subject.
 const UnboundModule Code = "unbound-module"
 
+// TooLarge reports that a limit on the size of types was reached. Checking does not go on after it.
+const TooLarge Code = "too-large"
+
 // followOn marks a failure that an earlier error explains.
 const followOn Code = "follow-on"
 

@@ -110,6 +110,24 @@ func TestNumbers(t *testing.T) {
 	}
 }
 
+func TestLaterErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"let a = (1\nlet b = 2\ntype t = |]\nlet c = +":       "let |] ",
+		"let a = ]\nlet b = 2 in\nlet c = 3 in b)\nlet d = 4": "]",
+		"module type S = sig\nval a : ]\nmodule M : T\nend":   "]",
+	} {
+		reporter := reporterFor(text)
+		ParseImplementation(reporter)
+		var places []string
+		for _, d := range reporter.Diagnostics() {
+			places = append(places, reporter.File.Text(d.Span))
+		}
+		if got := strings.Join(places, " "); got != want {
+			t.Errorf("%q: errors at %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for _, test := range []struct{ text, at, message, noteAt string }{
 		{"let a = (1 + 2 let b = 3", "let", "expected ')'", "("},

@@ -1,12 +1,5 @@
 package types
 
-import (
-	"math"
-
-	"caravan/compiler/diag"
-	"caravan/compiler/source"
-)
-
 // Builder makes nodes at one level.
 type Builder struct {
 	nodes *nodeSource
@@ -16,29 +9,12 @@ type Builder struct {
 // nodeSource numbers nodes and allocates them in batches.
 type nodeSource struct {
 	lastID int32
-	// limit is the last node allowed, or 0, and blame the phrase to name if it is passed.
-	limit int32
-	blame source.Span
-	free  []Type
-	slots []*Type
+	budget Budget
+	free   []Type
+	slots  []*Type
 }
 
 const batchSize = 64
-
-// The number of nodes that checking one phrase may make.
-const (
-	nodesPerPhrase = 2_000_000
-	nodesPerByte   = 64
-)
-
-// Budget makes the checking of the phrase at span fail if its types grow out of all proportion to it.
-func (c *Context) Budget(span source.Span) {
-	limit := int64(c.nodes.lastID) + nodesPerPhrase + nodesPerByte*int64(span.End-span.Start)
-	c.nodes.limit, c.nodes.blame = int32(min(limit, math.MaxInt32-2*batchSize)), span
-}
-
-// LiftBudget ends the last Budget.
-func (c *Context) LiftBudget() { c.nodes.limit = 0 }
 
 // SharedBuilder returns a builder of generic nodes that no Context will change,
 // for types that several units use at once. Builders should differ in their
@@ -50,11 +26,7 @@ func SharedBuilder(seed uint32) Builder {
 func (b Builder) node(kind Kind) *Type {
 	nodes := b.nodes
 	if len(nodes.free) == 0 {
-		if nodes.limit > 0 && nodes.lastID > nodes.limit {
-			nodes.limit = 0
-			diag.Fail(diag.Errorf(nodes.blame, "The types in this definition are too large to check").
-				WithHint("Types that double with each definition grow exponentially; an abstract type or a variant stops that."))
-		}
+		nodes.budget.spend(batchSize)
 		nodes.free = make([]Type, batchSize)
 	}
 	t := &nodes.free[0]

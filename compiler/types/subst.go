@@ -223,6 +223,7 @@ func (s *Subst) Signature(sig *Signature) *Signature {
 
 // Items substitutes in items, and renames what they bind.
 func (s *Subst) Items(items []Item) []Item {
+	s.ctx.Spend(NodesPerSignature)
 	inner, result := s.nested(), make([]Item, len(items))
 	for i, item := range items {
 		scope := item.Ident.Scope

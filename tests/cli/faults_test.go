@@ -85,7 +85,7 @@ func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
 func TestProgramsThatExhaustMemory(t *testing.T) {
 	f := harness.NewFolder(t, files{"greedy.ml": `
 let rec deep n = 1 + deep (n + 1)
-let rec hoard make all = hoard make (make () :: all)
+let rec hoard make all = hoard make (Sys.opaque_identity (make () :: all))
 let () = match Sys.argv.(1) with
   | "stack" -> print_int (deep 0)
   | "array" -> ignore (Sys.opaque_identity (Array.make (1 lsl 40) 0))
@@ -94,7 +94,7 @@ let () = match Sys.argv.(1) with
 	caravan(f, "build -o p greedy.ml")
 	f.Env = []string{"OCAMLRUNPARAM=l=1M"}
 	for how, want := range map[string]string{"stack": "stack overflow", "array": "out of memory", "large": "out of memory", "small": "out of memory"} {
-		result := limited(f, "ulimit -d 400000", "./p", how)
+		result := limited(f, "ulimit -d 400000; ulimit -t 10", "./p", how)
 		message := strings.ToLower(strings.ReplaceAll(result.Stderr, "_", " "))
 		if result.Code == 0 || !strings.Contains(message, want) || strings.Count(message, "\n") != 1 {
 			t.Errorf("%s: exit %d:\n%.600s", how, result.Code, result.Stderr)

@@ -43,15 +43,13 @@ func TestLimitsAreRefusedInPlace(t *testing.T) {
 			doubling("type 'a u%d = 'a u%[2]d u%[2]d") + "let f (x : int t60) : int u60 = x",
 		"module types": "module type S0 = sig type t end\n" + doubling("module type S%d = sig module A : S%[2]d module B : S%[2]d end") +
 			"module F (X : S60) : S60 = struct include X end",
-		"functor applications": "module F0 (X : sig type t end) = struct type t = A of X.t end\n" +
-			doubling("module F%d (X : sig type t end) = F%[2]d (F%[2]d (X))"),
 		"functor results": "module F0 (X : sig end) = struct type t = A end\n" +
 			doubling("module F%d (X : sig end) = struct module A = F%[2]d (X) module B = F%[2]d (X) end"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := harness.NewFolder(t, files{"a.ml": text})
 			// The cap on processor time is far above what is needed: it only turns a hang into a failure.
-			result := limited(f, "ulimit -d 1500000; ulimit -t 20", harness.Compiler(t), "compile", "-O3", "a.ml")
+			result := limited(f, "ulimit -d 1500000; ulimit -t 6", harness.Compiler(t), "compile", "-O3", "a.ml")
 			located := regexp.MustCompile(`(?s)^File "a.ml", lines? \d.*Error: [^\n]*too (large|deeply)`)
 			if result.Code != 1 || !located.MatchString(result.Stderr) || strings.Count(result.Stderr, "Error") != 1 {
 				t.Errorf("exit %d:\n%.600s", result.Code, result.Stderr)

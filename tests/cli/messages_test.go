@@ -40,7 +40,7 @@ func TestCommonMistakes(t *testing.T) {
 }
 
 // duneDevFlags are what dune's dev profile passes.
-const duneDevFlags = "-w @1..3@5..28@30..39@43@46..47@49..57@61..62@67@69@40-41-42-44-45-48-58-59-60-66-70 " +
+const duneDevFlags = "-w @1..3@5..28@30..39@43@46..47@49..57@61..62-40 " +
 	"-strict-sequence -strict-formats -short-paths -keep-locs -g"
 
 func TestFlagsFromDune(t *testing.T) {

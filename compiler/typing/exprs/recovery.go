@@ -12,10 +12,8 @@ import (
 // A definition that fails gets a type that fits any use, which cannot cause a clash by itself.
 // But it hides what would have selected a constructor, a field or a signature.
 type recovery struct {
-	doubt doubt
-	// abandoned says that going on would only repeat a costly failure.
-	abandoned bool
-	failures  int
+	doubt    doubt
+	failures int
 }
 
 // maxFailures is how many phrases of one file may fail before checking stops.
@@ -48,7 +46,7 @@ func (c *Checker) Phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
 	if c.doubt = enclosing; failure == nil {
 		return true, doubt != noDoubt
 	}
-	if c.failures++; c.abandoned || c.failures >= maxFailures {
+	if c.failures++; failure.Code == diag.TooLarge || c.failures >= maxFailures {
 		diag.Fail(failure)
 	}
 	c.ctx.LeaveTo(depth)
@@ -72,9 +70,9 @@ func (c *Checker) instantiate(span source.Span, value *types.Value, scheme *type
 	before := c.ctx.NodeCount()
 	t := c.ctx.Instance(scheme)
 	if c.ctx.NodeCount()-before > maxSchemeSize {
-		c.abandoned = true
-		diag.Fail(diag.Errorf(span, "The type of this value is too large: it has more than %d parts", maxSchemeSize).
-			WithHint("A type doubles when a definition uses the one before it twice. An annotation with a type abbreviation stops that."))
+		failure := diag.Errorf(span, "The type of this value is too large: it has more than %d parts", maxSchemeSize)
+		failure.Code = diag.TooLarge
+		diag.Fail(failure.WithHint("A type doubles when a definition uses the one before it twice. An annotation with a type abbreviation stops that."))
 	}
 	return t
 }

@@ -116,6 +116,7 @@ func (r aliasRemover) remove(e *env.Env, m types.ModuleType) types.ModuleType {
 	if !ok {
 		return m
 	}
+	spendOn(e, sig.Items())
 	var changed []types.Item
 	for i, item := range sig.Items() {
 		if decl, ok := item.Decl.(*types.ModuleDecl); ok {

@@ -152,6 +152,7 @@ type provided struct {
 }
 
 func (in inclusion) signatures(got, want []types.Item) (typed.Coercion, *mismatch) {
+	spendOn(in.env, got)
 	in.env, in.blocks = within(in.env, got), &block{outer: in.blocks}
 	available, size := in.blocks.index(got)
 

@@ -12,8 +12,10 @@ import (
 // It goes on after an item with an error, so that independent errors are reported together. The whole then has
 // no type, so it fails at the end, without a further message.
 func checkItems[Item ast.Syntax](c *Checker, e *env.Env, items []Item, check func(*env.Env, Item) *env.Env) *env.Env {
+	defer e.Ctx.SetBudget(e.Ctx.SetBudget(types.Budget{}))
 	complete := true
 	for _, item := range items {
+		e.Ctx.SetBudget(types.BudgetFor(item.Loc()))
 		if succeeded, _ := c.Exprs.Phrase(e, func() { e = check(e, item) }); succeeded {
 			continue
 		}

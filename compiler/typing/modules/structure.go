@@ -18,7 +18,6 @@ func (c *Checker) structure(e *env.Env, syntax ast.Structure, at site, topLevel 
 	defer e.Reporter.Restore(e.Reporter.State)
 	structure, items := &typed.Structure{}, &contents{}
 	structure.Env = checkItems(c, e, syntax, func(e *env.Env, item ast.StructureItem) *env.Env {
-		e.Ctx.Budget(item.Loc())
 		code, after := c.structureItem(e, item, at, items)
 		if code != nil {
 			structure.Items = append(structure.Items, code)
@@ -28,7 +27,6 @@ func (c *Checker) structure(e *env.Env, syntax ast.Structure, at site, topLevel 
 		}
 		return after
 	})
-	e.Ctx.LiftBudget()
 	return structure, items
 }
 

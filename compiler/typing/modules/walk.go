@@ -32,6 +32,11 @@ func within(e *env.Env, items []types.Item) *env.Env {
 	return e.AddItems(named)
 }
 
+// spendOn charges a visit to a signature. Module types can name each other so as to unfold exponentially.
+func spendOn(e *env.Env, items []types.Item) {
+	e.Ctx.Spend(types.NodesPerSignature + len(items))
+}
+
 // withParam returns e with the parameter of functor.
 func withParam(e *env.Env, functor *types.Functor) *env.Env {
 	if functor.Param == nil {

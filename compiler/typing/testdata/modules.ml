@@ -4,7 +4,7 @@ let y : int = M.x (* ERROR "M.t" *)
 (* case: a mismatch names the part that differs, and checking goes on *)
 module M : sig module N : sig val f : 'a -> 'a end end =
   struct module N = struct let f (x : int) = x end end (* ERROR "In module N: The value f is provided as" *)
-module P : sig val length : int end = struct let lenght = 1 end (* ERROR "Did you mean lenght?" *)
+module P : sig val length : int end = struct let lenght = 1 end (* ERROR "Should lenght be named length?" *)
 let id = M.N.f P.length
 (* case: names are unique *)
 let x = 1 let x = 2
@@ -121,3 +121,51 @@ end
 let skip x `A = x
 module Ok : sig val f : [ `A ] -> unit end = struct let f = skip () end
 module Bad : sig val f : [< `A ] -> unit end = struct let f = skip () end (* ERROR "does not match" *)
+
+(* case: uses of a failed definition are passed over, and other errors are not *)
+type order = { id : int; kind : knd } (* ERROR "knd is not defined" *)
+let id o = o.id
+type orders = order list
+exception Bad of strng (* ERROR "strng is not defined" *)
+let bad = Bad 1
+module F (X : sig val x : int end) = struct include X end
+module A = F (struct end) (* ERROR "x is missing" *)
+let x = A.x
+module B = struct
+  type t = T of nothing (* ERROR "nothing is not defined" *)
+  let c : int = 'c' (* ERROR "has type char" *)
+end
+let t = B.T
+module type S = sig
+  type u = missing (* ERROR "missing is not defined" *)
+  val v : u
+  val w : absent (* ERROR "absent is not defined" *)
+end
+module C : S = struct end
+let last : char = 1 (* ERROR "has type int" *)
+
+(* case: nothing is checked after a failed open *)
+open Nowhere (* ERROR "Nowhere is not defined" *)
+let x = from_nowhere
+
+(* case: unused classes *)
+[@@@warning "+34"]
+module M : sig class shown : object end end = struct
+  class base = object end
+  class shown = object inherit base end
+  class hidden = object end (* WARNING "hidden is never used" *)
+  class type shape = object end (* WARNING "shape is never used" *)
+end
+
+(* case: an open that re-exports a type hides nothing *)
+[@@@warning "+45"]
+type t = { a : int }
+type u = U
+module Same = struct type nonrec t = t = { a : int } type nonrec u = u = U end
+module Other = struct type v = U end
+let same = let open Same in ({ a = 1 }, U)
+let other = let open Other in U (* WARNING "hides an earlier constructor U" *)
+
+(* case: a new constructor for unit *)
+[@@@warning "+65"]
+type t = () (* WARNING "hides the usual one" *)

@@ -58,7 +58,10 @@ func (u *unifier) unify(a, b *types.Type) *Error {
 		return nil
 	}
 	var err *Error
-	u.depth++
+	if u.depth++; u.depth > deepNesting {
+		const nodesPerFrame = 32
+		u.env.Ctx.Spend(nodesPerFrame)
+	}
 	switch {
 	case a.Kind == types.Var && b.Kind == types.Var:
 		err = u.merge(a, b)
