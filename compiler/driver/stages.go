@@ -82,11 +82,12 @@ func (t *task) compileImplementation(publishSignature, publishSummary func()) bo
 	}
 	t.enter("lowering")
 	unit := lower.Unit(lower.Config{
-		Unit:          t.module.unit,
-		Reporter:      t.reporter,
-		Unsafe:        t.Unsafe,
-		NoAssert:      t.NoAssert,
-		ExpandFormats: t.Optimiser.ExpandsFormats() && !t.isStdlib,
+		Unit:               t.module.unit,
+		Reporter:           t.reporter,
+		Unsafe:             t.Unsafe,
+		NoAssert:           t.NoAssert,
+		ExpandFormats:      t.Optimiser.ExpandsFormats() && !t.isStdlib,
+		SpecialiseSearches: t.Optimiser.SpecialisesSearches() && !t.isStdlib,
 	}, checked.Structure, checked.Coercion)
 	if unit == nil || !t.isWorthGoingOn() {
 		return false

@@ -8,6 +8,7 @@ import (
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
+	"caravan/runtime/abi"
 )
 
 // A class is a block of three words, as CamlinternalMod expects. Its builder adds the class's members to a table of
@@ -19,8 +20,12 @@ const (
 	classSize        = 3
 )
 
-// methodsField is the word of a CamlinternalOO.table that holds the method table.
-const methodsField = 1
+// The words of a CamlinternalOO.table that hold the size of its objects, the method table and the initialisers.
+const (
+	sizeField         = 0
+	methodsField      = 1
+	initializersField = 7
+)
 
 // table is the parameter of a builder. Class expressions are lowered into the constructor, and add code to the
 // builder as they go.
@@ -187,7 +192,7 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 	// The size of an heir's objects is known only at run time. Any other is allocated in line, once its values are ready.
 	var object, identity ir.Var
 	if inherits(body) {
-		object = f.Choose(isNew, ir.Value, func() ir.Var { return l.callOO("create_object", ir.Value, f.Use(t.value)) }, given)
+		object = f.Choose(isNew, ir.Value, func() ir.Var { return l.blankObject(f.Use(t.value)) }, given)
 	} else {
 		identity = f.Choose(isNew, ir.Int, l.newIdentity, func() ir.Var { return f.Int(0) })
 	}
@@ -201,7 +206,7 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 				values[field.Name] = l.value(field.Value)
 			}
 			if object != ir.NoVar && field.Value != nil {
-				f.SetSlot(object, f.Use(o.slots[field.Name]), values[field.Name], ir.Value)
+				f.SetSlot(object, f.Use(o.slots[field.Name]), values[field.Name], kindOf(field.Value))
 				delete(values, field.Name)
 			}
 		case *typed.MethodField:
@@ -215,7 +220,7 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 	fill := func(object ir.Var) ir.Var {
 		for _, variable := range o.variables {
 			if v := l.initial(variable, values); v != ir.NoVar {
-				f.SetSlot(object, f.Use(variable.slot), v, ir.Value)
+				f.SetSlot(object, f.Use(variable.slot), v, variable.kind())
 			}
 		}
 		return object
@@ -230,8 +235,22 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 			func() ir.Var { return fill(self) })
 	}
 	if hasInitializers {
-		f.Choose(isNew, ir.Value, func() ir.Var { return l.callOO("run_initializers", ir.Int, object, f.Use(t.value)) }, given)
+		var ready emit.Label
+		f.Require(isNew, &ready)
+		f.Require(f.Compare(ir.Ne, f.MutableField(f.Use(t.value), initializersField, ir.Value), f.Int(0)), &ready)
+		l.callOO("run_initializers", ir.Int, object, f.Use(t.value))
+		f.Goto(&ready)
+		f.Place(&ready)
 	}
+	return object
+}
+
+// blankObject returns a new object of a table, whose variables are yet to be set.
+func (l *lowerer) blankObject(table ir.Var) ir.Var {
+	f := l.f
+	object := f.External("caml_obj_block", 0, ir.Value, f.Int(abi.ObjectTag), f.MutableField(table, sizeField, ir.Int))
+	f.SetField(object, 0, f.MutableField(table, methodsField, ir.Value), ir.Value)
+	f.SetField(object, 1, l.newIdentity(), ir.Int)
 	return object
 }
 

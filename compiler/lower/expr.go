@@ -125,6 +125,9 @@ func (l *lowerer) identifier(e *typed.IdentExpr) ir.Var {
 		l.f.Span = e.Span
 		return l.operationValue(operation)
 	}
+	if v := l.tableFunction(e); v != ir.NoVar {
+		return v
+	}
 	return l.storedValue(e)
 }
 

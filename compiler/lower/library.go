@@ -13,13 +13,16 @@ import (
 
 // expandLibrary lowers a call of a function of the standard library that has better code here, or returns NoVar.
 func (l *lowerer) expandLibrary(callee *typed.IdentExpr, c call) ir.Var {
-	if callee.Value.Kind != types.RegularValue {
+	if callee.Value.Kind != types.RegularValue || callee.Path == nil {
 		return ir.NoVar
 	}
 	if operation, ok := l.operationNamed(callee); ok && operation.Arity() == len(c.args) {
 		args := l.arguments(c.args)
 		l.f.Span = c.node.Span
 		return operation.Apply(l.f, args)
+	}
+	if v := l.searchList(callee, c); v != ir.NoVar {
+		return v
 	}
 	switch {
 	case !l.ExpandFormats:

@@ -25,6 +25,8 @@ type Config struct {
 	Unsafe, NoAssert bool
 	// ExpandFormats turns Printf and Format calls with a literal format, and chains of ^, into direct code.
 	ExpandFormats bool
+	// SpecialiseSearches gives Hashtbl and List.assoc code for a compound key. It relies on functors being inlined.
+	SpecialiseSearches bool
 }
 
 // Unit lowers an implementation, which coercion takes to its interface. It returns nil exactly when it has reported an error.
@@ -36,6 +38,7 @@ func Unit(config Config, structure *typed.Structure, coercion typed.Coercion) (u
 		values:      map[*types.Ident]emit.Ref{},
 		structures:  map[*types.Ident][]module{},
 		functions:   map[*types.Ident]bool{},
+		tables:      map[string]module{},
 		fillers:     map[*types.Ident]filler{},
 		fieldTables: map[moduleRoot]*fieldTable{},
 		objects:     map[*types.ClassScope]*objectLayout{},
@@ -72,6 +75,8 @@ type lowerer struct {
 	// fillers holds the second versions of [@tail_mod_cons] functions.
 	fillers     map[*types.Ident]filler
 	fieldTables map[moduleRoot]*fieldTable
+	// tables holds the instances of Hashtbl.MakeSeeded, by the shape of their keys.
+	tables map[string]module
 	// objects holds the class bodies that have been entered.
 	objects map[*types.ClassScope]*objectLayout
 

@@ -38,6 +38,14 @@ type objectVariable struct {
 	slot   emit.Ref
 }
 
+// kind covers whatever the variable's slot may hold.
+func (v objectVariable) kind() ir.Kind {
+	if v.hidden.IsZero() {
+		return ir.Value
+	}
+	return v.hidden.Kind()
+}
+
 func (l *lowerer) newObjectLayout(body *typed.ClassStructure, t *table) *objectLayout {
 	o := &objectLayout{
 		body: body, table: t, home: l.f, slots: map[string]emit.Ref{}, labels: map[string]emit.Ref{},
@@ -234,7 +242,7 @@ func (l *lowerer) send(e *typed.SendExpr, c call) ir.Var {
 	case e.Class != nil:
 		method = prims.MethodAt(f, object, f.Use(l.label(l.objects[e.Class], e.Method)))
 	default:
-		method = prims.PublicMethod(f, object, types.HashTag(e.Method))
+		method = prims.PublicMethod(f, object, types.HashTag(e.Method), repr.Of(e.Object.Base()).MethodRank(e.Method))
 	}
 	f.Span = c.node.Span
 	return f.Apply(method, repr.Of(c.node).Kind(), args...)

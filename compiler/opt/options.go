@@ -52,6 +52,12 @@ func (o *Options) ExpandsFormats() bool {
 	return p.Does(policy.Formats)
 }
 
+// SpecialisesSearches reports whether lowering is to give Hashtbl and List.assoc code for compound keys.
+func (o *Options) SpecialisesSearches() bool {
+	p := policy.New(o.Level, o.Disable)
+	return p.Does(policy.Searches) && p.Does(policy.Functors)
+}
+
 // Warning reports an attribute that could not be obeyed, under OCaml's warning number.
 type Warning struct {
 	Number int

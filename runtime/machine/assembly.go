@@ -11,7 +11,7 @@ import (
 // Routines and Direct are filled in by assembly, for the runtime's descriptor.
 var (
 	Routines abi.Routines
-	Direct   [15]abi.DirectPrimitive
+	Direct   [16]abi.DirectPrimitive
 )
 
 // Addresses of assembly code.

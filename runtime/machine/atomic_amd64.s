@@ -95,3 +95,18 @@ locked:
 ROUTINE(caml_dls_get)
 	MOVQ const_localState(R14), AX
 	RET
+
+ROUTINE(caml_fresh_oo_id)
+	CMPB ·parallel(SB), $0
+	JNE  locked
+	MOVQ ·identities(SB), AX
+	INCQ ·identities(SB)
+	LEAQ 1(AX)(AX*1), AX
+	RET
+
+locked:
+	MOVL $1, AX
+	LOCK
+	XADDQ AX, ·identities(SB)
+	LEAQ 1(AX)(AX*1), AX
+	RET

@@ -24,26 +24,38 @@ func MethodAt(f *emit.Function, object, slot ir.Var) ir.Var {
 	return f.Slot(f.Field(object, 0, ir.Value), slot, 0, ir.Value)
 }
 
-// PublicMethod returns the closure of the method with the given tag. It first tries the slot in which this place in
-// the code last found the tag.
-func PublicMethod(f *emit.Function, object ir.Var, tag int32) ir.Var {
+// PublicMethod returns the closure of the method with the given tag. If the object's type shows all its methods, rank
+// counts those with a lower tag, which gives the slot unless the object was coerced; otherwise it is negative.
+// The next try is the slot in which this place in the code last found the tag.
+func PublicMethod(f *emit.Function, object ir.Var, tag int32, rank int) ir.Var {
 	initial := string([]byte{firstTagSlot, 0, 0, 0})
 	cache := f.Const(f.Private("cache", &ir.Data{Form: ir.StringData, Mutable: true, Bytes: initial}))
 	methods, wanted := f.Field(object, 0, ir.Value), f.Int(int64(tag))
+	var found emit.Label
+	take := func(slot ir.Var) {
+		f.Goto(&found, f.Element(methods, f.Op(ir.OpSub, ir.Int, slot, f.Int(1)), ir.Value))
+	}
+	if rank >= 0 {
+		var coerced emit.Label
+		slot := firstTagSlot + 2*rank
+		f.Require(f.Compare(ir.Eq, f.Field(methods, slot, ir.Value), wanted), &coerced)
+		f.Goto(&found, f.Field(methods, slot-1, ir.Value))
+		f.Place(&coerced)
+	}
+
+	var miss emit.Label
 	read := ir.Instr{Op: ir.OpLoad, Flags: ir.FlagMutable, Imm: int64(ir.Int32), Args: f.Operands(cache, f.Int(0))}
 	guess := f.Tag(f.Emit(read, ir.Word))
-
-	var miss, found emit.Label
 	f.Require(f.Compare(ir.Below, guess, f.Op(ir.OpLength, ir.Int, methods)), &miss)
 	f.Require(f.Compare(ir.Eq, f.Element(methods, guess, ir.Value), wanted), &miss)
-	f.Goto(&found, guess)
+	take(guess)
 
 	f.Place(&miss)
 	f.Block.Cold = true
 	slot := searchTags(f, methods, wanted)
 	f.Emit(ir.Instr{Op: ir.OpStore, Imm: int64(ir.Int32), Args: f.Operands(cache, f.Int(0), f.Untag(slot))})
-	f.Goto(&found, slot)
-	return f.Element(methods, f.Op(ir.OpSub, ir.Int, f.Join(&found, ir.Int), f.Int(1)), ir.Value)
+	take(slot)
+	return f.Join(&found, ir.Value)
 }
 
 // searchTags returns the slot of a tag that is in the table. It is in line, because a call would spill what is live.

@@ -27,7 +27,7 @@ func Specialise(op types.Operation, typ repr.Type) (Specialised, bool) {
 	s := Specialised{op, typ, operand.Shape()}
 	switch op {
 	case types.Hash:
-		return s, s.shape.IsIntegers() && s.shape.Size() <= hashMeaningful
+		return s, hashesInLine(s.shape)
 	case types.Compare, types.Equal, types.NotEqual:
 		return s, s.shape.Form != repr.Unknown
 	}
@@ -44,7 +44,7 @@ func (s Specialised) Apply(f *emit.Function, args []ir.Var) ir.Var {
 	c := &Call{Function: f, Args: args, Type: s.Type}
 	switch s.Operation {
 	case types.Hash:
-		return c.External("caml_hash", ir.FlagPure, ir.Int, c.Int(hashMeaningful), c.Int(hashLimit), c.Int(hashSeed), c.rebuild(s.shape, args[0]))
+		return Key{s.shape}.Hash(f, c.Int(hashSeed), args[0])
 	case types.Compare:
 		return c.order(s.shape, args[0], args[1])
 	}
@@ -54,6 +54,35 @@ func (s Specialised) Apply(f *emit.Function, args []ir.Var) ir.Var {
 	}
 	return c.Choose(holds, s.shape.Kind, func() ir.Var { return args[0] }, func() ir.Var { return args[1] })
 }
+
+// Key is a compound type whose values can be compared with no help from the runtime's generic comparison.
+type Key struct{ shape repr.Shape }
+
+// KeyOf returns t as a Key, if it is one.
+func KeyOf(t repr.Type) (Key, bool) {
+	shape := t.Shape()
+	return Key{shape}, shape.Form != repr.Base && shape.IsWhole()
+}
+
+// Same emits compare x y = 0.
+func (k Key) Same(f *emit.Function, x, y ir.Var) ir.Var {
+	c := &Call{Function: f}
+	if k.shape.IsTotal() && !k.shape.HasList() {
+		return c.test(ir.Eq, k.shape, x, y)
+	}
+	return c.Compare(ir.Eq, c.order(k.shape, x, y), c.Int(0))
+}
+
+// Hash emits Hashtbl.seeded_hash.
+func (k Key) Hash(f *emit.Function, seed, v ir.Var) ir.Var {
+	c := &Call{Function: f}
+	if hashesInLine(k.shape) {
+		v = c.rebuild(k.shape, v)
+	}
+	return c.External("caml_hash", ir.FlagPure, ir.Int, c.Int(hashMeaningful), c.Int(hashLimit), seed, v)
+}
+
+func hashesInLine(shape repr.Shape) bool { return shape.IsIntegers() && shape.Size() <= hashMeaningful }
 
 // rebuild returns a copy of v that shows its structure. The optimiser hashes such a value in line, and drops the copy.
 func (c *Call) rebuild(shape repr.Shape, v ir.Var) ir.Var {

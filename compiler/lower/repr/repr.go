@@ -65,6 +65,21 @@ func (t Type) After(count int) Type {
 	return t
 }
 
+// MethodRank counts the methods of a closed object type whose tag is below that of name. It is -1 for any other type.
+func (t Type) MethodRank(name string) (rank int) {
+	head := t.head()
+	if head.Kind != types.Object || head.IsOpenObject() {
+		return -1
+	}
+	tag := types.HashTag(name)
+	for field := head.Fields(); field.Kind == types.Field; field = field.Rest() {
+		if field.Presence().Repr().Visibility == types.Public && types.HashTag(field.Name) < tag {
+			rank++
+		}
+	}
+	return rank
+}
+
 // Elements returns the kind in which an array of type t holds its elements, which is Float for a flat one.
 // If the type does not say whether the array is flat, known is false.
 func (t Type) Elements() (kind ir.Kind, known bool) {

@@ -83,7 +83,7 @@ func (r *shapeReader) structure(t Type, head *types.Type) (shape Shape, complete
 		return shape, r.addBlock(&shape, t, head.Args, false)
 	case head.Is(types.ListPath):
 		shape.Form, shape.Constants = List, 1
-		return shape, r.addBlock(&shape, t, head.Args, false) && shape.calls() == 0
+		return shape, r.addBlock(&shape, t, head.Args, false) && shape.IsWhole()
 	case head.Is(types.OptionPath):
 		shape.Constants = 1
 		return shape, r.addBlock(&shape, t, head.Args, false)
@@ -165,9 +165,15 @@ func (s Shape) calls() int {
 	return s.count(func(part Shape) bool { return part.Form == Unknown || part.Form == Wide })
 }
 
+// IsWhole reports whether no part is left to the runtime.
+func (s Shape) IsWhole() bool { return s.calls() == 0 }
+
+// HasList reports whether a value may be of any length, or a cycle.
+func (s Shape) HasList() bool { return s.count(func(part Shape) bool { return part.Form == List }) > 0 }
+
 // IsTotal reports whether any two values are ordered and each is equal to itself, which a float need not be.
 func (s Shape) IsTotal() bool {
-	return s.calls() == 0 && s.count(func(part Shape) bool { return part.Kind == ir.BoxedFloat || part.Kind == ir.Float }) == 0
+	return s.IsWhole() && s.count(func(part Shape) bool { return part.Kind == ir.BoxedFloat || part.Kind == ir.Float }) == 0
 }
 
 // Size counts the blocks and the leaves.

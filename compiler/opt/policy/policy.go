@@ -28,8 +28,9 @@ const (
 	Branches
 	Results
 	Imports
-	// Formats is done by lowering.
+	// Formats and Searches are done by lowering.
 	Formats
+	Searches
 	DeadCode
 	DeadCaptures
 	Inline
@@ -75,6 +76,7 @@ var table = [count]struct {
 	Results:            {"results", Classic},
 	Imports:            {"imports", Classic},
 	Formats:            {"formats", Classic},
+	Searches:           {"searches", O2},
 	DeadCode:           {"dead-code", Classic},
 	DeadCaptures:       {"dead-captures", Classic},
 	Inline:             {"inline", Classic},

@@ -193,6 +193,22 @@ fill:
 slow:
 	THROUGH_GATE(·goMakeArray)
 
+// (tag, size) for an object.
+ROUTINE(caml_obj_block)
+	CMPQ AX, $(2*const_objectTag+1)
+	JNE  slow
+	MOVQ BX, SI
+	SARQ $1, SI
+	ALLOCATE(SI, R11, slow)
+	SET_HEADER(R11, SI, $const_objectTag, CX)
+	MOVQ R11, AX
+	MOVL $1, BX
+	SHLQ $3, SI
+	JMP  caravan_fill(SB)
+
+slow:
+	THROUGH_LIGHT_GATE(·goNewBlock)
+
 // Returns the new block R11, with the tag DI and a copy of the SI words at R10.
 #define RETURN_COPY \
 	SET_HEADER(R11, SI, DI, CX); \

@@ -13,7 +13,7 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 42
+const tableLength = 43
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -43,6 +43,7 @@ var (
 	goInputChar      = channel.InputChar
 	goInputBytes     = channel.InputBytes
 	goFormatInt      = numerals.FormatInt
+	goNewBlock       = objects.NewBlock
 	goDuplicate      = objects.Duplicate
 )
 

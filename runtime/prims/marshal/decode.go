@@ -9,7 +9,6 @@ import (
 	"caravan/runtime/machine"
 	"caravan/runtime/memory"
 	"caravan/runtime/prims/bigarray"
-	"caravan/runtime/prims/objects"
 	"caravan/runtime/value"
 )
 
@@ -52,7 +51,7 @@ func (r *decoder) decode(d *machine.Domain, header, data []byte) value.Value {
 	}
 	for _, object := range r.withIdentity {
 		if identity := object.Field(1); identity.IsInt() && identity.Int() >= 0 { // not a predefined exception
-			object.Init(1, objects.NewIdentity())
+			object.Init(1, machine.NewIdentity())
 		}
 	}
 	r.data = nil

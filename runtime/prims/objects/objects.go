@@ -2,8 +2,6 @@
 package objects
 
 import (
-	"sync/atomic"
-
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
 	"caravan/runtime/memory"
@@ -12,7 +10,7 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_obj_block", Func: newBlock},
+	{Name: "caml_obj_block", Func: NewBlock},
 	{Name: "caml_obj_dup", Func: Duplicate},
 	{Name: "caml_obj_with_tag", Func: withTag},
 	{Name: "caml_obj_raw_field", Func: rawField},
@@ -20,12 +18,12 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_obj_add_offset", Func: addOffset},
 	{Name: "caml_obj_is_shared", Func: isShared},
 	{Name: "caml_int_as_pointer", Func: intAsPointer},
-	{Name: "caml_fresh_oo_id", Func: freshIdentity},
 	{Name: "caml_set_oo_id", Func: setIdentity},
 	{Name: "caml_get_public_method", Func: publicMethod},
 }
 
-func newBlock(d *machine.Domain, taggedTag, size value.Value) value.Value {
+// NewBlock is Obj.new_block.
+func NewBlock(d *machine.Domain, taggedTag, size value.Value) value.Value {
 	tag, words := uint8(taggedTag.Int()), size.Int()
 	if uint(words) > value.MaxWords || tag == abi.CustomTag || tag == abi.StringTag && words == 0 || tag == abi.ClosureTag && words < 2 {
 		return d.InvalidArgument("Obj.new_block")
@@ -75,15 +73,8 @@ func isShared(_ *machine.Domain, v value.Value) value.Value { return value.Bool(
 
 func intAsPointer(_ *machine.Domain, n value.Value) value.Value { return n - 1 }
 
-var identities atomic.Int64
-
-// NewIdentity returns a number that no other object or extension constructor has.
-func NewIdentity() value.Value { return value.Int(int(identities.Add(1) - 1)) }
-
-func freshIdentity(*machine.Domain, value.Value) value.Value { return NewIdentity() }
-
 func setIdentity(_ *machine.Domain, object value.Value) value.Value {
-	object.Init(1, NewIdentity())
+	object.Init(1, machine.NewIdentity())
 	return object
 }
 
