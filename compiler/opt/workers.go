@@ -156,12 +156,24 @@ func (s *splitter) finish(fn *simplify.Function) {
 	}
 	if s.called[fn.Name] && !fn.Item && !fn.Stub && !fn.NeverReturns && !fn.Body.NoPoll && s.options.Level > Classic {
 		if plan := passes.PlanWorker(fn.Body, s.closureParams(fn), s.context); plan != nil {
-			fn = s.split(fn, plan, "$worker")
-			s.visited[fn] = true
-			s.improve(fn)
+			s.makeWorker(fn, plan)
 		}
 	}
 	s.done = append(s.done, fn)
+}
+
+func (s *splitter) makeWorker(fn *simplify.Function, plan *passes.Plan) {
+	// A wrapper that rebuilds the result would cost indirect callers a second call, so they keep the whole function.
+	// The linker drops whichever copy nothing uses.
+	var whole *ir.Func
+	if plan.ChangesResult() && fn.Group != nil && fn.Size <= s.MaxInlined {
+		whole = fn.Body.Clone()
+	}
+	worker := s.split(fn, plan, "$worker")
+	s.visited[worker], s.done = true, append(s.done, worker)
+	if s.improve(worker); whole != nil {
+		fn.Body = whole
+	}
 }
 
 func (s *splitter) finishCallees(f *ir.Func) {

@@ -38,11 +38,14 @@ type alternative struct {
 	discriminant int64
 }
 
+// ChangesResult reports whether the wrapper has work to do after its call.
+func (plan *Plan) ChangesResult() bool { return plan.result.alternatives != nil }
+
 // Split turns f into a worker with the given name, and returns the wrapper that takes f's place. The worker starts by
 // rebuilding its parameters and calls the wrapper where f called itself, so it must be simplified next.
 func Split(f *ir.Func, plan *Plan, worker ir.Symbol, context *Context) (wrapper *ir.Func) {
 	wrapper = plan.wrapper(f, worker)
-	if plan.result.alternatives != nil {
+	if plan.ChangesResult() {
 		plan.result.takeApart(f, context)
 	}
 	body := f.NewEntry()

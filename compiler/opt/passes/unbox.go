@@ -15,7 +15,7 @@ type web struct {
 	shape   shape
 	// variant says that the values differ in shape; shape then has as many parts as the widest.
 	variant bool
-	// keepsOriginal adds a last part: the value that came in, or the zero box once a fresh number has replaced it.
+	// keepsOriginal adds a last part: the value that came in, or a marker once an unshared one has replaced it.
 	keepsOriginal bool
 	chosen        bool
 }
@@ -196,11 +196,11 @@ func (u *unboxer) answers(w *web, use access) bool {
 
 // isSafe reports whether every source can be taken apart, and every escaping value rebuilt at no loss.
 func (u *unboxer) isSafe(w *web) bool {
-	existing, shared, immediate := false, false, false
+	existing, shared, immediate, saves := false, false, false, false
 	for _, s := range w.sources {
 		switch {
 		case u.isFresh(s):
-			shared = shared || u.kept[s.Var] > 1 || u.repeats(s.from, u.home[s.Var])
+			shared, saves = shared || !u.isUnshared(s), saves || u.isUnshared(s) && u.isInWebLoop(w, s.from)
 		case s.Kind == ir.Int:
 			immediate = true
 		case s.IsKnown():
@@ -233,7 +233,8 @@ func (u *unboxer) isSafe(w *web) bool {
 	}
 	w.keepsOriginal = w.shape.tentative
 	if w.shape.op != ir.OpBox {
-		return (inspected || loops) && !existing && !shared && u.escapesOnce(w, escapes)
+		w.keepsOriginal = existing || shared
+		return (saves || inspected && !w.keepsOriginal) && u.escapesOnce(w, escapes)
 	}
 	if w.shape.tentative {
 		return loops && !slices.ContainsFunc(escapes, func(use access) bool { return u.isInWebLoop(w, use.block) && !use.block.Cold })
@@ -245,6 +246,11 @@ func (u *unboxer) isSafe(w *web) bool {
 		})
 	}
 	return inspected || loops || !shared
+}
+
+// isUnshared reports whether a source is made only to enter the web, once.
+func (u *unboxer) isUnshared(s source) bool {
+	return u.isFresh(s) && u.kept[s.Var] == 1 && !u.repeats(s.from, u.home[s.Var])
 }
 
 // repeats reports whether b can run more than once for each run of earlier.

@@ -60,9 +60,9 @@ func (u *unboxer) rewriteUses(b *ir.Builder, use access, args []ir.Var, replaced
 		switch in := use.instr; {
 		case p == nil:
 		case !u.answers(p.web, use) && p.web.keepsOriginal:
-			original := p.parts[1]
-			rebuilt := p.web.shape.rebuild(b, p.parts[:1])
-			args[i] = b.Op(ir.OpSelect, ir.Value, b.Compare(ir.Eq, original, p.web.shape.zeroBox(u.f, u.context)), rebuilt, original)
+			original := p.parts[p.web.shape.parts]
+			rebuilt := p.web.shape.rebuild(b, p.parts[:p.web.shape.parts])
+			args[i] = b.Op(ir.OpSelect, ir.Value, b.Compare(ir.Eq, original, u.marker(p.web)), rebuilt, original)
 		case !u.answers(p.web, use):
 			args[i] = p.web.shape.rebuild(b, p.parts)
 		case in == nil || in.Op == ir.OpCompare:
@@ -73,6 +73,14 @@ func (u *unboxer) rewriteUses(b *ir.Builder, use access, args []ir.Var, replaced
 		}
 	}
 	return false
+}
+
+// marker is what no value that enters w can be mistaken for, except harmlessly.
+func (u *unboxer) marker(w *web) ir.Var {
+	if w.shape.op == ir.OpBox {
+		return w.shape.zeroBox(u.f, u.context)
+	}
+	return u.f.Int(0)
 }
 
 func answer(b *ir.Builder, p *webParam, in *ir.Instr) ir.Var {
@@ -105,8 +113,8 @@ func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.
 		default:
 			value := u.Describe(arg)
 			split = append(split, to.web.shape.takeApart(b, value)...)
-			if to.web.keepsOriginal && value.DefinedBy(ir.OpBox) {
-				split = append(split, to.web.shape.zeroBox(u.f, u.context))
+			if to.web.keepsOriginal && u.isUnshared(source{Value: value, from: b.Block}) {
+				split = append(split, u.marker(to.web))
 			} else if to.web.keepsOriginal {
 				split = append(split, arg)
 			}

@@ -61,7 +61,7 @@ type Function struct {
 	Body *ir.Func
 	Size int
 	Uses []Use
-	// Wrapper, if there is one, is the function's real code: a call to a worker with a cheaper signature.
+	// Wrapper, if there is one, does what the function does by calling a worker with a cheaper signature.
 	Wrapper *ir.Func
 }
 
