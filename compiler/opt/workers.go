@@ -31,9 +31,7 @@ func (o *optimiser) splitFunctions(functions []*simplify.Function, exported map[
 			}
 		}
 	}
-	if o.Does(policy.DeadArguments) {
-		s.dropDeadArguments(functions)
-	}
+	s.studyRecursions(functions)
 	if o.Does(policy.LiftCaptures) {
 		s.liftCaptures(functions)
 	}
@@ -46,7 +44,9 @@ func (o *optimiser) splitFunctions(functions []*simplify.Function, exported map[
 	}
 }
 
-func (s *splitter) dropDeadArguments(functions []*simplify.Function) {
+// studyRecursions looks at the arguments that recursive groups hand round.
+func (s *splitter) studyRecursions(functions []*simplify.Function) {
+	s.context.Relayed = map[passes.Position]bool{}
 	for _, fn := range functions {
 		group := []*ir.Func{fn.Body}
 		if len(fn.Group) > 1 && fn.Group[0] == fn.Name {
@@ -56,7 +56,12 @@ func (s *splitter) dropDeadArguments(functions []*simplify.Function) {
 		} else if !fn.Recursive || len(fn.Group) > 1 {
 			continue
 		}
-		passes.DropDeadArguments(group, s.context)
+		if s.Does(policy.DeadArguments) {
+			passes.DropDeadArguments(group, s.context)
+		}
+		if s.Does(policy.UnboxCalls) && len(group) > 1 {
+			passes.FindRelayed(group, s.context.Relayed)
+		}
 	}
 }
 

@@ -8,16 +8,12 @@ import (
 
 // DropDeadArguments passes unit for the parameters that a group of functions only hands round among themselves.
 func DropDeadArguments(group []*ir.Func, context *Context) {
-	type position struct {
-		callee ir.Symbol
-		index  int
-	}
 	members := make(map[ir.Symbol]bool, len(group))
 	for _, f := range group {
 		members[f.Name] = true
 	}
-	live, feeds := map[position]bool{}, map[position][]position{}
-	var work []position
+	live, feeds := map[Position]bool{}, map[Position][]Position{}
+	var work []Position
 	for _, f := range group {
 		params := f.Params()
 		for _, b := range f.Blocks {
@@ -25,10 +21,10 @@ func DropDeadArguments(group []*ir.Func, context *Context) {
 				if !slices.Contains(params, *v) {
 					continue
 				}
-				from := position{f.Name, slices.Index(params, *v)}
+				from := Position{f.Name, slices.Index(params, *v)}
 				if in != nil && in.Op == ir.OpCall && members[in.Sym] && *v != f.Env {
 					for i, arg := range in.Args {
-						if to := (position{in.Sym, i}); arg == *v {
+						if to := (Position{in.Sym, i}); arg == *v {
 							feeds[to] = append(feeds[to], from)
 						}
 					}
@@ -38,7 +34,7 @@ func DropDeadArguments(group []*ir.Func, context *Context) {
 			}
 		}
 		if f.Env != ir.NoVar {
-			env := position{f.Name, f.Arity()}
+			env := Position{f.Name, f.Arity()}
 			live[env], work = true, append(work, env)
 		}
 	}
@@ -55,7 +51,7 @@ func DropDeadArguments(group []*ir.Func, context *Context) {
 		dropped := false
 		for _, in := range f.Instrs() {
 			for i, arg := range in.Args {
-				if in.Op == ir.OpCall && members[in.Sym] && !live[position{in.Sym, i}] && !f.IsConst(arg) {
+				if in.Op == ir.OpCall && members[in.Sym] && !live[Position{in.Sym, i}] && !f.IsConst(arg) {
 					in.Args[i], dropped = filler(f, f.Kind(arg)), true
 				}
 			}

@@ -19,6 +19,8 @@ type Context struct {
 	Define func(*ir.Data) ir.VarInfo
 	// Captured returns the function whose closure is in a slot of every closure of holder, if there is one.
 	Captured func(holder ir.Symbol, slot int64) ir.Symbol
+	// Relayed has what FindRelayed has found.
+	Relayed map[Position]bool
 	// Conforms reports whether every closure of one function would do as a closure of another.
 	Conforms func(function, as ir.Symbol) bool
 }

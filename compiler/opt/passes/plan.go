@@ -73,6 +73,8 @@ func PlanWorker(f *ir.Func, closures []*Layout, context *Context) *Plan {
 		if len(p.uses[i]) == 0 && context.Does(policy.DeadArguments) {
 			// Not passing unit or a static closure saves too little to be worth a worker.
 			plan.params[i], gains, count = paramPlan{}, gains || f.Kind(v) != ir.Int && v != f.Env, count-1
+		} else if context.Relayed[Position{f.Name, i}] && f.Kind(v).IsBoxed() {
+			plan.params[i], gains = paramPlan{shape: numberShape(f.Kind(v)), kinds: []partKind{{0, f.Kind(v).Unboxed()}}}, true
 		} else if param, ok := p.planParam(v, p.uses[i], layout); ok && (len(param.kinds) == 1 || count-1+len(param.kinds) <= registerParams) {
 			plan.params[i], gains, count = param, true, count-1+len(param.kinds)
 		}

@@ -170,3 +170,17 @@ func certainReads(b *ir.Block) []ir.Instr {
 	}
 	return b.Instrs
 }
+
+// readIfThere appends reads of the floats of v, which may prove to be an immediate or a shorter block. Code that
+// would never have read such a part gets a zero for it.
+func (s shape) readIfThere(b *ir.Builder, v ir.Var, context *Context) []ir.Var {
+	zeros := &ir.Data{Tag: abi.DoubleArrayTag, Fields: slices.Repeat([]ir.VarInfo{ir.FloatConst(0)}, s.parts)}
+	standIn := b.Const(context.Define(zeros.Share()))
+	block := b.Op(ir.OpSelect, ir.Value, b.Op(ir.OpIsInt, ir.Int, v), standIn, v)
+	length := b.Op(ir.OpLength, ir.Int, block)
+	parts := make([]ir.Var, s.parts)
+	for i := range parts {
+		parts[i] = s.read(b, b.Op(ir.OpSelect, ir.Value, b.Compare(ir.Gt, length, b.Int(int64(i))), block, standIn), i, ir.Float)
+	}
+	return parts
+}

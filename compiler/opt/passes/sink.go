@@ -14,9 +14,10 @@ func Sink(f *ir.Func, _ *Context) bool {
 	g := ir.NewGraph(f)
 	// needed is the block, plus one, that dominates all the uses of each variable seen so far.
 	needed := make([]int32, len(f.Vars))
+	spreader := newSpreader(f, g)
 	need := func(vars []ir.Var, b int32) {
 		for _, v := range vars {
-			if needed[v] == 0 {
+			if spreader.noteUse(v, b); needed[v] == 0 {
 				needed[v] = b + 1
 			} else if !f.IsConst(v) {
 				needed[v] = g.Common(needed[v]-1, b) + 1
@@ -24,6 +25,13 @@ func Sink(f *ir.Func, _ *Context) bool {
 		}
 	}
 	var moved [][]ir.Instr
+	move := func(in ir.Instr, target int32) {
+		if moved == nil {
+			moved = make([][]ir.Instr, len(f.Blocks))
+		}
+		need(in.Args, target)
+		moved[target] = append(moved[target], in)
+	}
 	for _, b := range slices.Backward(f.Blocks) {
 		need(b.Args, b.ID)
 		beforeCall := false
@@ -31,13 +39,19 @@ func Sink(f *ir.Func, _ *Context) bool {
 			in, target := &b.Instrs[i], b.ID
 			beforeCall = beforeCall || in.Op.IsCall()
 			if in.Results == 1 && needed[in.Dst] != 0 && isMovable(in) && (in.Op.Allocates() || !beforeCall) {
+				if arms := spreader.arms(in.Dst, b.ID); arms != nil {
+					for _, arm := range arms {
+						move(spreader.copyFor(*in, arm), arm)
+					}
+					in.Op = ir.OpInvalid
+					continue
+				}
 				target = destination(g, b.ID, needed[in.Dst]-1, in.Op.Allocates())
 			}
-			if need(in.Args, target); target != b.ID {
-				if moved == nil {
-					moved = make([][]ir.Instr, len(f.Blocks))
-				}
-				moved[target] = append(moved[target], *in)
+			if target == b.ID {
+				need(in.Args, target)
+			} else {
+				move(*in, target)
 				in.Op = ir.OpInvalid
 			}
 		}
@@ -54,6 +68,7 @@ func Sink(f *ir.Func, _ *Context) bool {
 		slices.Reverse(moved[b.ID])
 		b.Instrs = slices.Insert(slices.Clip(b.Instrs), start, moved[b.ID]...)
 	}
+	spreader.rename()
 	return false
 }
 

@@ -17,7 +17,9 @@ type web struct {
 	variant bool
 	// keepsOriginal adds a last part: the value that came in, or a marker once an unshared one has replaced it.
 	keepsOriginal bool
-	chosen        bool
+	// guarded says that a value which enters a loop of float records is not sure to be one.
+	guarded bool
+	chosen  bool
 }
 
 type webParam struct {
@@ -209,6 +211,8 @@ func (u *unboxer) isSafe(w *web) bool {
 			existing = true
 		case w.shape.op == ir.OpBox && s.Form == ir.Variable:
 			existing, w.shape.tentative = true, true
+		case w.shape.partKind() == ir.Float && w.shape.op == ir.OpAlloc && u.graph.IsHeader(s.to.block.ID) && !u.graph.InLoop(s.from.ID, s.to.block.ID):
+			existing, w.guarded = true, true
 		default:
 			return false
 		}
@@ -219,8 +223,11 @@ func (u *unboxer) isSafe(w *web) bool {
 		loops = loops || u.graph.IsHeader(p.block.ID)
 		for _, use := range p.uses {
 			switch {
+			case w.guarded && w.shape.partRead(u.f, use.instr) < 0:
+				return false
 			case u.answers(w, use):
 				inspected = true
+			case w.shape.op == ir.OpBox && !w.shape.tentative && !immediate && u.context.relays(use.instr, p.v):
 			case w.variant || immediate || u.repeats(use.block, p.block) || use.instr == nil && use.block.Exit == ir.Jump:
 				return false
 			default:

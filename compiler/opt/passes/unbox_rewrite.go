@@ -110,6 +110,8 @@ func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.
 			split = append(split, from.parts...)
 		case to.web.variant:
 			split = append(split, takeVariantApart(b, u, u.Describe(arg), to.web.shape.parts)...)
+		case to.web.guarded && !u.Describe(arg).IsKnown():
+			split = append(split, to.web.shape.readIfThere(b, arg, u.context)...)
 		default:
 			value := u.Describe(arg)
 			split = append(split, to.web.shape.takeApart(b, value)...)
