@@ -29,6 +29,8 @@ func (l *lowerer) expandLibrary(callee *typed.IdentExpr, c call) ir.Var {
 		return ir.NoVar
 	case c.isLibrary("Stdlib", "^", 2):
 		return l.expandConcatenation(c)
+	case c.isLibrary("Stdlib__String", "concat", 2):
+		return l.expandJoin(c)
 	}
 	return l.expandFormat(callee, c)
 }
@@ -71,6 +73,27 @@ func (l *lowerer) expandConcatenation(c call) ir.Var {
 	if len(chain) == 2 && !chain[0].isCharacter && !chain[1].isCharacter {
 		return ir.NoVar
 	}
+	return l.concatenate(c, chain)
+}
+
+// expandJoin lowers String.concat of a literal separator and a list that is written out, or returns NoVar.
+func (l *lowerer) expandJoin(c call) ir.Var {
+	separator, isLiteral := c.args[0].Value.(*typed.ConstantExpr)
+	if l.failing || !isLiteral {
+		return ir.NoVar
+	}
+	var chain []textOperand
+	cell, ok := c.args[1].Value.(*typed.ConstructExpr)
+	for ; ok && len(cell.Args) == 2; cell, ok = cell.Args[1].(*typed.ConstructExpr) {
+		chain = append(chain, textOperand{Expr: separator}, textOperand{Expr: cell.Args[0]})
+	}
+	if !ok || len(chain) <= 2 || len(chain) > 2*maxJoined {
+		return ir.NoVar
+	}
+	return l.concatenate(c, chain[1:])
+}
+
+func (l *lowerer) concatenate(c call, chain []textOperand) ir.Var {
 	operands := make([]printf.Operand, len(chain))
 	for i, operand := range slices.Backward(chain) {
 		operands[i] = printf.Operand{Value: l.value(operand.Expr), IsCharacter: operand.isCharacter}

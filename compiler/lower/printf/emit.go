@@ -60,7 +60,7 @@ func (p Printer) each(format Format, target ir.Var, args []ir.Var, put func(outp
 		case boolean:
 			o.value = p.Op(ir.OpSelect, ir.String, own[0], p.String("true"), p.String("false"))
 		case number:
-			o.value = p.External(piece.primitive, ir.FlagPure, ir.String, p.String(piece.text), own[0])
+			o.value = p.External(piece.primitive, ir.FlagPure, ir.String, p.specification(piece, own[0]), own[0])
 		case action, printer:
 			if o.value = p.Apply(own[0], ir.Value, append([]ir.Var{target}, own[1:]...)...); target != p.Int(0) {
 				continue
@@ -70,14 +70,29 @@ func (p Printer) each(format Format, target ir.Var, args []ir.Var, put func(outp
 	}
 }
 
+// specification returns the format that the runtime is to print n by. It leaves out what padded can add.
+func (p Printer) specification(number piece, n ir.Var) ir.Var {
+	switch {
+	case number.numbers == nil:
+		return p.String(number.text)
+	case number.zeros:
+		return p.Op(ir.OpSelect, ir.String, p.Compare(ir.Lt, n, p.Int(0)), p.String(number.text), p.String("%d"))
+	}
+	return p.String("%d")
+}
+
 func (p Printer) padded(o output, put func(output)) {
-	if o.form != text || o.numbers == nil {
+	if o.form == directive || o.numbers == nil {
 		put(o)
 		return
 	}
 	width := max(o.numbers[0], -o.numbers[0])
 	missing := p.Op(ir.OpSub, ir.Int, p.Int(width), p.lengthOf(o))
-	spaces := output{piece: piece{form: text}, value: p.String(strings.Repeat(" ", int(width)))}
+	filler := " "
+	if o.zeros {
+		filler = "0"
+	}
+	spaces := output{piece: piece{form: text}, value: p.String(strings.Repeat(filler, int(width)))}
 	spaces.length = p.Op(ir.OpSelect, ir.Int, p.Compare(ir.Gt, missing, p.Int(0)), missing, p.Int(0))
 	if o.numbers[0] < 0 {
 		o, spaces = spaces, o

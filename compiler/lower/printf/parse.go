@@ -26,8 +26,10 @@ type piece struct {
 	// text is a literal, the specification that primitive takes before the argument, or a directive's function.
 	text      string
 	primitive ir.Symbol
-	// numbers are a directive's arguments, or the width of a text, which is negative if it is padded on the right.
+	// numbers are a directive's arguments, or the width of a text or a number, which is negative if it is padded on the right.
 	numbers []int64
+	// zeros says that a number is padded with those, after its sign.
+	zeros bool
 }
 
 type pieceForm uint8
@@ -127,8 +129,12 @@ func (f *Format) read(t term) bool {
 	if size, ok := integerSizes[t.name]; ok {
 		conversion, known := integerConversions[termOf(t.args[0]).name]
 		width, padded := padding(t.args[1])
-		return known && padded && termOf(t.args[2]).name == "No_precision" &&
-			f.add(piece{form: number, text: "%" + conversion.flag + width + size.text + conversion.letter, primitive: size.primitive})
+		p := piece{form: number, text: "%" + conversion.flag + width + size.text + conversion.letter, primitive: size.primitive}
+		// The runtime is quickest with a plain %d, so that is padded here.
+		if count, err := strconv.ParseInt(width, 10, 64); err == nil && !f.pretty && p.text == "%"+width+"d" {
+			p.numbers, p.zeros = []int64{count}, width[0] == '0'
+		}
+		return known && padded && termOf(t.args[2]).name == "No_precision" && f.add(p)
 	}
 	switch t.name {
 	case "String_literal":

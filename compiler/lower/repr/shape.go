@@ -27,7 +27,7 @@ const (
 	Unknown Form = iota
 	Base
 	Sum  // a tuple, a record or a variant
-	Wide // a variant with constant constructors, whose blocks are left to the runtime
+	Wide // a variant that may have constant constructors, whose blocks are left to the runtime
 	List
 )
 
@@ -87,6 +87,9 @@ func (r *shapeReader) structure(t Type, head *types.Type) (shape Shape, complete
 	case head.Is(types.OptionPath):
 		shape.Constants = 1
 		return shape, r.addBlock(&shape, t, head.Args, false)
+	case head.Kind == types.Variant:
+		shape.Constants = 1
+		return shape, false
 	case head.Kind != types.Constr:
 		return shape, false
 	}

@@ -94,4 +94,4 @@ ROUTINE(caml_format_int)
 	RET
 
 slow:
-	THROUGH_LIGHT_GATE(·goFormatInt)
+	THROUGH_GATE(·goFormatInt)

@@ -36,3 +36,20 @@ let () =
   t "let" (fun () -> (let k = (p "f"; Sys.opaque_identity 1) in fun x -> x + k) (p "a"; 1));
   t "match" (fun () -> (match (p "f"; Sys.opaque_identity 1) with 0 -> succ | _ -> pred) (p "a"; 1));
   t "try" (fun () -> (try p "f"; succ with _ -> pred) (p "a"; 1))
+
+let labelled ~x ~y = p "l"; x + y
+let optional ?(x = 0) y = p "o"; x + y
+
+let () =
+  let hide = Sys.opaque_identity in
+  t "labels" (fun () -> (p "f"; Sys.opaque_identity labelled) ~y:(p "y"; 1) ~x:(p "x"; 2));
+  t "omitted" (fun () -> (p "f"; Sys.opaque_identity labelled) ~y:(p "y"; 1));
+  t "omitted known" (fun () -> (p "f"; labelled) ~y:(p "y"; 1));
+  t "optional" (fun () -> (p "f"; Sys.opaque_identity optional) (p "a"; 1));
+  t "parameter" (fun () -> (hide (fun k -> (p "f"; k) (p "a"; 1))) succ);
+  t "local" (fun () -> (let k x = x + 1 in p "f"; k) (p "a"; 1));
+  t "library" (fun () -> (p "f"; List.length) (p "a"; []));
+  t "primitive" (fun () -> (p "f"; ( + )) (p "a"; 1) (p "b"; 1));
+  t "record" (fun () -> (p "r"; Sys.opaque_identity { f = succ }).f (p "a"; 1));
+  t "method" (fun () -> (p "o"; object method m x = x + 1 end)#m (p "a"; 1));
+  t "variable" (fun () -> print_int (object val mutable k = succ method m = k (k <- pred; 1) end)#m)

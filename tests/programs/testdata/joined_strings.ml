@@ -19,3 +19,14 @@ let () =
   for n = -20 to 20_000 do check n done;
   for n = 0 to 11_000 do check (n * 997); check ((n * 1000) - 1) done;
   List.iter (fun n -> Printf.printf "%d %3d %x\n" n n n) [ 0; 9; 10; 9_999_999; 10_000_000; -1; max_int; min_int ]
+
+let () =
+  print_endline (String.concat ", " [ say "a"; say "b"; "c" ] ^ String.concat "" [ say "d" ] ^ String.concat "-" []);
+  print_endline (String.concat "/" ("a" :: "" :: Sys.opaque_identity [ "b" ]));
+  let padded n =
+    Printf.printf "%4d|%-4d|%04d|%0d|%01i|%+4d|%s|" n n n n n n (Printf.sprintf "%03d" n);
+    let buffer = Buffer.create 1 in
+    Printf.bprintf buffer "%05d %2d" n n;
+    Format.printf "%3d %s@." n (Buffer.contents buffer)
+  in
+  List.iter padded [ 0; 7; -7; 1234; -123; 123456789; min_int ]

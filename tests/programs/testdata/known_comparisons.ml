@@ -86,6 +86,8 @@ let () =
     { compare = cmp; tests = [ eq; ( <> ); ( < ); ( <= ); ( > ); ( >= ) ]; picks = [ min; max ]; hash };
   check "arrays" (pairs [ [||]; [| nan |]; [| 1. |] ] [ ref 1; ref 2 ])
     { compare = cmp; tests = [ eq; ( <> ); ( < ); ( <= ); ( > ); ( >= ) ]; picks = [ min; max ]; hash };
+  check "tags" [ `A; `B; `C 1; `C 2; `D 0 ]
+    { compare = cmp; tests = [ eq; ( <> ); ( < ); ( <= ); ( > ); ( >= ) ]; picks = [ min; max ]; hash };
   check "results" [ Ok 1; Ok 2; Error "a"; Error "b" ]
     { compare = cmp; tests = [ eq; ( <> ); ( < ); ( <= ); ( > ); ( >= ) ]; picks = [ min; max ]; hash }
 
