@@ -133,11 +133,16 @@ func (l *lowerer) bindModule(id *types.Ident, e typed.ModuleExpr) {
 	})
 }
 
-// setModule binds id to m, whose block is built now so that it has one identity.
-func (l *lowerer) setModule(id *types.Ident, m module) {
+// built returns m with its block, which is built now so that it has one identity.
+func (l *lowerer) built(m module) module {
 	if m.value.IsZero() {
 		m.value = l.compute(func() ir.Var { return l.block(m) }).value
 	}
+	return m
+}
+
+func (l *lowerer) setModule(id *types.Ident, m module) {
+	m = l.built(m)
 	l.values[id] = m.value
 	if m.fields != nil {
 		l.structures[id] = m.fields

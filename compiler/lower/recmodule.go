@@ -50,11 +50,13 @@ func (l *lowerer) recursiveModules(bindings []*typed.ModuleItem) {
 	for _, m := range modules {
 		if m.obstacle == "" {
 			l.inModule(m.Ident, func() {
-				defined := l.module(m.Module)
+				defined := l.built(l.module(m.Module))
 				l.step(func(level) {
 					l.f.Span = m.Span
 					l.callLibrary("CamlinternalMod", "update_mod", ir.Int, l.f.Const(m.shape), l.variable(m.Ident), l.block(defined))
 				})
+				// The stand-in now holds the same values, but only the definition shows what they are.
+				l.setModule(m.Ident, defined)
 			})
 		}
 	}
