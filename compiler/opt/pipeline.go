@@ -39,8 +39,8 @@ var finalPasses = []pass{
 func (o *optimiser) improve(fn *simplify.Function) {
 	for round, again := 0, true; again && round < o.Rounds; round++ {
 		again = o.step("simplify", fn, func() bool {
-			o.Simplify(fn)
-			return passes.Prune(fn.Body, o.context)
+			promising := o.Simplify(fn)
+			return passes.Prune(fn.Body, o.context) || promising
 		})
 		for _, p := range roundPasses {
 			again = o.runPass(p, fn) || again

@@ -57,6 +57,14 @@ func (s *simplifier) apply(site *callSite) []ir.Var {
 		in.Flags, in.Args = 0, s.Operands(in.Args[fn.Arity:]...)
 		in.Args[len(in.Args)-1] = results[0]
 		return s.apply(site)
+	case u.Does(policy.PartialApplication) && !u.Settled && fn.Given > 0 && fn.Applies.Form != ir.Variable:
+		// Applying the original function to all the arguments so far makes one closure instead of two.
+		args := make([]ir.Var, fn.Given, fn.Given+len(in.Args))
+		for slot := range args {
+			args[slot] = s.readSlot(ir.Instr{Op: ir.OpCapture, Imm: int64(slot), Sym: fn.Name, Args: s.Operands(closure)}, ir.Value)
+		}
+		in.Args = append(append(args, in.Args[:given]...), s.Const(fn.Applies.VarInfo))
+		return s.apply(site)
 	case u.Does(policy.PartialApplication) && !u.Settled:
 		s.decide(site, fn, Decision{Reason: PartiallyApplied})
 		return s.Operands(s.partial(site, fn))
@@ -99,7 +107,11 @@ func (s *simplifier) callFunction(site *callSite, fn *Function, closure ir.Var) 
 		return s.emitCall(site, special)
 	}
 	s.decide(site, fn, decision)
-	return s.emitCall(site, fn)
+	results := s.emitCall(site, fn)
+	if len(results) == 1 && site.use&inspected == 0 && decision.isNearMiss() && s.Kind(results[0]).MayPoint() && u.Does(policy.Speculate) {
+		s.nearMisses = append(s.nearMisses, results[0])
+	}
+	return results
 }
 
 // emitCall appends a call, of fn if that is not nil.

@@ -88,6 +88,11 @@ func (s *simplifier) capture(in ir.Instr, kind ir.Kind) ir.Var {
 		}
 		in.Imm, in.Sym = fr.instance.slots[in.Imm], fr.fn.Name
 	}
+	return s.readSlot(in, kind)
+}
+
+// readSlot returns the result of an OpCapture that already counts slots as the closure's final layout does.
+func (s *simplifier) readSlot(in ir.Instr, kind ir.Kind) ir.Var {
 	if def := s.definition(in.Args[0]); def != nil && def.Op == ir.OpSibling {
 		in.Args[0], in.Aux = def.Args[0], in.Aux+int32(def.Imm)
 	}

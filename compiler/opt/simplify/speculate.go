@@ -143,3 +143,24 @@ func (s *simplifier) freshResultBenefit(site *callSite, allocation *ir.Instr) in
 	}
 	return 0
 }
+
+// isNearMiss reports whether one allocation less would have made the call worth inlining.
+func (d Decision) isNearMiss() bool {
+	return d.Reason == TooLarge && d.Growth <= d.Threshold+d.Benefit+allocationBenefit
+}
+
+// inspectsNearMiss reports whether code that was inlined later, such as a bind, takes one of those results apart.
+func (s *simplifier) inspectsNearMiss() bool {
+	if len(s.nearMisses) == 0 {
+		return false
+	}
+	slices.Sort(s.nearMisses)
+	for _, in := range s.Instrs() {
+		for position, v := range in.Args {
+			if _, found := slices.BinarySearch(s.nearMisses, v); found && operandUse(s.Func, in, position)&inspected != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

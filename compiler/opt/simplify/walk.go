@@ -26,6 +26,8 @@ type simplifier struct {
 	available []available
 	guesses   []guess
 	reached   []bool
+	// nearMisses are the results of calls that would have been inlined had they been seen to be taken apart.
+	nearMisses []ir.Var
 	// epoch changes whenever memory may have.
 	epoch, epochs int32
 }
@@ -59,7 +61,8 @@ func (fr *frame) useSource() {
 }
 
 // Simplify replaces fn.Body with a simplified copy, which the caller must prune. The first time, it copies fn's source.
-func (u *Unit) Simplify(fn *Function) {
+// It reports whether a call that was nearly worth inlining has since become so.
+func (u *Unit) Simplify(fn *Function) (again bool) {
 	s := &simplifier{}
 	if n := len(u.idle); n > 0 {
 		s, u.idle = u.idle[n-1], u.idle[:n-1]
@@ -82,6 +85,7 @@ func (u *Unit) Simplify(fn *Function) {
 	fn.Body = f
 	fn.Round++
 	u.idle = append(u.idle, s)
+	return s.inspectsNearMiss()
 }
 
 // parameters declares the owner's parameters and returns the values of source's.
