@@ -158,7 +158,7 @@ func (c testCase) test(t *testing.T) {
 		}
 		failures := c.failures(build(c.level()))
 		if len(failures) > 0 && len(c.texts("open")) > 0 {
-			t.Skipf("%s %s", layout, c.texts("open")[0])
+			t.Skipf("%s: %s", layout, c.texts("open")[0])
 		}
 		for _, failure := range failures {
 			t.Errorf("%s: %s", layout, failure)
