@@ -1,11 +1,14 @@
 package backend
 
 import (
+	"cmp"
 	"encoding/binary"
+	"slices"
 
 	"caravan/compiler/backend/amd64"
 	"caravan/compiler/ir"
 	"caravan/compiler/obj"
+	"caravan/compiler/wire"
 	"caravan/runtime/abi"
 )
 
@@ -16,6 +19,8 @@ type builder struct {
 	file    *obj.File
 	symbols map[ir.Symbol]obj.SymbolID
 	frames  map[obj.Frame]obj.FrameID
+	packer  wire.Writer
+	relocs  []obj.Reloc // of the value being made
 }
 
 func newBuilder(unit *ir.Unit, more []ir.Symbol) *builder {
@@ -77,7 +82,27 @@ func (b *builder) addCode(code amd64.Code) {
 	for i := range code.Lines {
 		code.Lines[i].Frame = b.frame(code.Sites[code.Lines[i].Frame-1])
 	}
-	b.file.Atoms = append(b.file.Atoms, code.Atom)
+	b.add(code.Atom, &code.Tables)
+}
+
+func (b *builder) add(atom obj.Atom, tables *obj.Tables) {
+	atom.Packed = tables.Pack(&b.packer)
+	b.file.Atoms = append(b.file.Atoms, atom)
+}
+
+// addValue adds an atom that was filled by appendField and its like.
+func (b *builder) addValue(atom obj.Atom) {
+	b.add(atom, &obj.Tables{Relocs: b.relocs})
+	b.relocs = b.relocs[:0]
+}
+
+func (b *builder) finish() *obj.File {
+	f := b.file
+	for id := range obj.SymbolID(len(f.Atoms)) {
+		f.ByName = append(f.ByName, id)
+	}
+	slices.SortStableFunc(f.ByName, func(x, y obj.SymbolID) int { return cmp.Compare(f.Symbols[x], f.Symbols[y]) })
+	return f
 }
 
 func appendWord(atom *obj.Atom, word uint64) {
@@ -85,7 +110,7 @@ func appendWord(atom *obj.Atom, word uint64) {
 }
 
 func (b *builder) appendAddress(atom *obj.Atom, name ir.Symbol, offset int64) {
-	atom.Relocs = append(atom.Relocs, obj.Reloc{Offset: int32(len(atom.Bytes)), Target: b.symbol(name), Kind: obj.Absolute64})
+	b.relocs = append(b.relocs, obj.Reloc{Offset: int32(len(atom.Bytes)), Target: b.symbol(name), Kind: obj.Absolute64})
 	appendWord(atom, uint64(offset))
 }
 
@@ -106,7 +131,7 @@ func (b *builder) addGlobal(global *ir.Global) {
 		atom.Section = obj.Roots
 	}
 	b.appendField(&atom, global.Value)
-	b.file.Atoms = append(b.file.Atoms, atom)
+	b.addValue(atom)
 }
 
 func (b *builder) addData(data *ir.Data) {
@@ -138,5 +163,5 @@ func (b *builder) addData(data *ir.Data) {
 		b.appendField(&atom, field)
 	}
 	binary.LittleEndian.PutUint64(atom.Bytes, abi.Header(len(atom.Bytes)/8-1, tag))
-	b.file.Atoms = append(b.file.Atoms, atom)
+	b.addValue(atom)
 }

@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -135,6 +136,8 @@ func (e *evaluator) step(f *ir.Func, in *ir.Instr, args []datum) (results []datu
 		switch in.Sym {
 		case "show_word":
 			fmt.Fprintln(&e.out, args[0].n)
+		case "caml_compare":
+			result.n = int64(cmp.Compare(args[0].n, args[1].n))
 		case "show_float":
 			fmt.Fprintln(&e.out, asFloat(args[0]))
 		}

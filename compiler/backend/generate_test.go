@@ -394,6 +394,10 @@ func (g *generator) callSomething() {
 		g.applyInSteps(pick(g, g.closures...))
 	case choice == 3:
 		g.External("caml_gc_minor", 0, ir.Value, g.Int(0))
+	case choice == 4:
+		// These two keep registers live, and the first may collect.
+		g.External("caml_obj_block", 0, ir.Value, g.Int(0), g.Int(pick[int64](g, 200, 3000)))
+		g.keep(g.External("caml_compare", pick(g, 0, ir.FlagPure), ir.Int, g.operand(ir.Int), g.operand(ir.Int)))
 	default:
 		g.show(g.operand(pick(g, sorts...)))
 	}

@@ -61,7 +61,7 @@ func checkDecodes(t *testing.T, file *obj.File) {
 		if atom.Section != obj.Text {
 			continue
 		}
-		starts, code := map[int]bool{}, atom.Bytes[:atom.CodeSize()]
+		starts, code := map[int]bool{}, atom.Bytes[:atom.CodeSize]
 		var targets []int
 		for offset := 0; offset < len(code); {
 			inst, err := x86asm.Decode(code[offset:], 64)

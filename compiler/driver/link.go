@@ -52,6 +52,9 @@ func (s *Session) Link(program *Program) (executable []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(program.Files)+len(program.Libraries) >= manyFiles {
+		preferHugePages()
+	}
 	sel, roots, err := s.candidates(program)
 	if err != nil {
 		return nil, err

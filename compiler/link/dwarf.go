@@ -63,8 +63,9 @@ func (w *dwarfWriter) sized(fill func()) {
 
 // debugFunction is a function with the positions in it.
 type debugFunction struct {
-	name string
-	atom *obj.Atom
+	name  string
+	atom  *obj.Atom
+	stack []obj.StackChange
 	region
 	rows []abi.Site // each from the address at which it starts
 }
@@ -129,8 +130,8 @@ func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
 			current, units = u, append(units, nil)
 		}
 		// A breakpoint must be at the direct entry, which every call passes.
-		code := region{t.address, t.address + uint64(atom.CodeSize()-int(atom.Entry))}
-		f := debugFunction{name: string(u.Symbols[index]), atom: atom, region: code}
+		code := region{t.address, t.address + uint64(atom.CodeSize-atom.Entry)}
+		f := debugFunction{name: string(u.Symbols[index]), atom: atom, stack: l.tables[t.tables].Stack, region: code}
 		from := uint32(f.start)
 		if len(entries) > 0 && entries[0].ReturnAddress == from-uint32(atom.Entry) {
 			f.addRow(from, entries[0].Location)
@@ -298,9 +299,9 @@ func (w *dwarfWriter) frame(f debugFunction) {
 	w.sized(func() {
 		w.uint32(0)
 		w.uint64(f.start - uint64(f.atom.Entry))
-		w.uint64(uint64(f.atom.CodeSize()))
+		w.uint64(uint64(f.atom.CodeSize))
 		offset := int32(0)
-		for _, change := range f.atom.Stack[:max(0, len(f.atom.Stack)-1)] {
+		for _, change := range f.stack {
 			w.bytes(frameAdvance4)
 			w.uint32(uint32(change.Offset - offset))
 			w.bytes(frameDefineCFAOffset)

@@ -197,7 +197,7 @@ func (l *linker) functionSymbols() *symbolTable {
 	}
 	l.each(func(u *unit, index int, t *target) {
 		if atom := &u.Atoms[index]; atom.Section == obj.Text {
-			table.add(string(u.Symbols[index]), t.address-uint64(atom.Entry), uint64(atom.CodeSize()))
+			table.add(string(u.Symbols[index]), t.address-uint64(atom.Entry), uint64(atom.CodeSize))
 		}
 	})
 	return table

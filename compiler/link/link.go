@@ -30,11 +30,18 @@ type linker struct {
 	runtime *image.Image
 	units   []unit
 	// Every atom has a target, in the order of the units. Those of the runtime's code follow.
-	targets []target
-	defined map[ir.Symbol]targetID
-	pending []targetID
-	thunks  []thunk
-	copies  []copyOf
+	targets  []target
+	tables   []obj.Tables // of the live atoms
+	unpacker obj.Unpacker
+
+	unitNamed map[ir.Symbol]*unit
+	// known holds the names that have been looked up, and everything, once it is needed, all that no owner has.
+	known, everything map[ir.Symbol]targetID
+
+	pending, initialisers []targetID
+	failure               error
+	thunks                []thunk
+	copies                []copyOf
 
 	text, roots, data region
 	// sink is the address that takes the stores into dropped data.
@@ -148,7 +155,7 @@ func (l *linker) write(text, data []byte) {
 			contents = data[start-l.roots.start:]
 		}
 		copy(contents, atom.Bytes)
-		for _, reloc := range atom.Relocs {
+		for _, reloc := range l.tables[t.tables].Relocs {
 			l.relocate(contents[reloc.Offset:], start+uint64(reloc.Offset), reloc.Kind, &l.targets[u.bound[reloc.Target]])
 		}
 	})
@@ -169,6 +176,8 @@ func (l *linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *
 		le.PutUint32(field, uint32(l.sink))
 	}
 }
+
+func (l *linker) addressOf(name ir.Symbol) uint64 { return l.targets[l.known[name]].address }
 
 // describe returns the tables that the runtime reads, to be placed at address, and the descriptor of the program.
 func (l *linker) describe(p *positions, address uint64) ([]byte, *abi.Program) {
@@ -191,12 +200,9 @@ func (l *linker) describe(p *positions, address uint64) ([]byte, *abi.Program) {
 		}
 	}
 
-	program.Initialisers = span(0)
-	for _, u := range l.units {
-		if u.Init != "" {
-			tables = binary.LittleEndian.AppendUint64(tables, l.addressOf(u.Init))
-			program.Initialisers.Count++
-		}
+	program.Initialisers = span(len(l.initialisers))
+	for _, id := range l.initialisers {
+		tables = binary.LittleEndian.AppendUint64(tables, l.targets[id].address)
 	}
 	program.Sites = span(len(p.sites))
 	for _, site := range p.sites {

@@ -18,17 +18,18 @@ type candidate struct {
 	id   targetID
 	unit *unit
 	atom *obj.Atom
+	*obj.Tables
 }
 
 // mergeSpecialisations keeps one of each set of specialisations that differ only in name. It starts from classes with
 // equal contents and splits them until the members of each refer to the same classes, so recursive functions merge too.
 func (l *linker) mergeSpecialisations() {
 	var candidates []candidate
-	l.each(func(u *unit, index int, _ *target) {
+	l.each(func(u *unit, index int, t *target) {
 		name, atom := string(u.Symbols[index]), &u.Atoms[index]
 		isPure := atom.Section == obj.Text || atom.Section == obj.Data && strings.HasSuffix(name, "$closure")
 		if isPure && strings.Contains(name, specialisationMark) {
-			candidates = append(candidates, candidate{u.first + targetID(index), u, atom})
+			candidates = append(candidates, candidate{u.first + targetID(index), u, atom, &l.tables[t.tables]})
 		}
 	})
 	// A class is named after its first member, and any other target is alone in its class.
@@ -40,7 +41,7 @@ func (l *linker) mergeSpecialisations() {
 	for count < len(candidates) {
 		refined := classify(candidates, classes, func(key []byte, c candidate) []byte {
 			key = appendNumber(key, int32(classes[c.id]))
-			for _, reloc := range c.atom.Relocs {
+			for _, reloc := range c.Relocs {
 				key = appendNumber(key, int32(classes[c.unit.bound[reloc.Target]]))
 			}
 			return key
@@ -81,14 +82,14 @@ func appendNumber(key []byte, n int32) []byte {
 // appendContents appends all there is to an atom but the targets of its relocations.
 func appendContents(key []byte, c candidate) []byte {
 	atom := c.atom
-	for _, n := range [...]int{int(atom.Section), int(atom.Entry), len(atom.Bytes), len(atom.Relocs)} {
+	for _, n := range [...]int{int(atom.Section), int(atom.Entry), len(atom.Bytes), len(c.Relocs)} {
 		key = appendNumber(key, int32(n))
 	}
 	key = append(key, atom.Bytes...)
-	for _, reloc := range atom.Relocs {
+	for _, reloc := range c.Relocs {
 		key = append(appendNumber(key, reloc.Offset), byte(reloc.Kind))
 	}
-	for _, line := range atom.Lines {
+	for _, line := range c.Lines {
 		key = appendNumber(key, line.Offset)
 		for id := line.Frame; id != 0; id = c.unit.Frames[id-1].Caller {
 			frame := c.unit.Frames[id-1]

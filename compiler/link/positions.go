@@ -3,7 +3,6 @@ package link
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/obj"
@@ -18,7 +17,7 @@ type positions struct {
 	// entries are the sites of the functions' first instructions, which only debuggers need.
 	entries []abi.Site
 
-	units   map[ir.Symbol]*unit
+	owner   func(ir.Symbol) *unit
 	offsets map[string]uint32 // in names
 
 	// What has been resolved in the current unit, by frame and by symbol.
@@ -40,11 +39,10 @@ type scope struct {
 const unknownPlace = ^uint32(0)
 
 func (l *linker) findPositions() *positions {
-	p := &positions{units: make(map[ir.Symbol]*unit, len(l.units)), offsets: map[string]uint32{"": 0}, names: []byte{0}}
+	p := &positions{owner: l.owner, offsets: map[string]uint32{"": 0}, names: []byte{0}}
 	lines, frames := 0, 0
-	l.each(func(u *unit, index int, _ *target) { lines += len(u.Atoms[index].Lines) })
+	l.each(func(_ *unit, _ int, t *target) { lines += len(l.tables[t.tables].Lines) })
 	for i := range l.units {
-		p.units[l.units[i].Name] = &l.units[i]
 		frames += len(l.units[i].Frames)
 	}
 	p.sites, p.locations = make([]abi.Site, 0, lines), make([]abi.Location, 0, min(frames, 2*lines))
@@ -55,7 +53,7 @@ func (l *linker) findPositions() *positions {
 			p.scopes = append(p.scopes[:0], make([]scope, len(u.Symbols))...)
 		}
 		atom := &u.Atoms[index]
-		for _, line := range atom.Lines {
+		for _, line := range l.tables[t.tables].Lines {
 			location := p.locate(line.Frame)
 			if location == 0 {
 				continue
@@ -104,8 +102,7 @@ func (p *positions) scope(id obj.SymbolID) *scope {
 	}
 	s.resolved = true
 	name := p.current.Symbols[id]
-	unitName, _, _ := strings.Cut(string(name), ".")
-	owner := cmp.Or(p.units[ir.Symbol(unitName)], p.current)
+	owner := cmp.Or(p.owner(name), p.current)
 	byName := func(candidate obj.Scope, name ir.Symbol) int { return cmp.Compare(candidate.Name, name) }
 	if index, found := slices.BinarySearchFunc(owner.Scopes, name, byName); found {
 		s.places = owner.Scopes[index].Places

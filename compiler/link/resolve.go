@@ -1,15 +1,11 @@
 package link
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"caravan/compiler/backend/amd64"
-	"caravan/compiler/backend/support"
 	"caravan/compiler/ir"
 	"caravan/compiler/obj"
 	"caravan/runtime/abi"
@@ -23,6 +19,7 @@ type target struct {
 	address uint64
 	unit    int32
 	user    targetID // the atom through which it was first reached, if any
+	tables  int32    // an index into linker.tables, once it is live
 	// A live atom is in the program, and a whole one has all that it refers to there too.
 	live, whole bool
 }
@@ -41,7 +38,7 @@ type thunk struct {
 	closure uint64
 }
 
-// define records every atom. Of the atoms with one shared name, the first stands for all.
+// define numbers the atoms. It looks at none of their names, because most atoms of a large program are never reached.
 func (l *linker) define(files []*obj.File) error {
 	atoms, symbols := 0, 0
 	for _, file := range files {
@@ -49,20 +46,16 @@ func (l *linker) define(files []*obj.File) error {
 		symbols += len(file.Symbols)
 	}
 	l.targets = make([]target, 1, 1+atoms+len(l.runtime.Primitives))
-	l.defined = make(map[ir.Symbol]targetID, atoms)
+	l.units, l.unitNamed = make([]unit, len(files)), make(map[ir.Symbol]*unit, len(files))
+	l.known = map[ir.Symbol]targetID{}
 	bound := make([]targetID, symbols)
 	for i, file := range files {
-		u := unit{File: file, first: targetID(len(l.targets)), bound: bound[:len(file.Symbols)]}
-		l.units, bound = append(l.units, u), bound[len(file.Symbols):]
-		for index, name := range file.Symbols[:len(file.Atoms)] {
-			id, repeated := l.defined[name]
-			if !repeated {
-				id = targetID(len(l.targets))
-				l.defined[name] = id
-			} else if !name.IsShared() {
-				return fmt.Errorf("%s is defined by both %s and %s", name, l.units[l.targets[id].unit].Name, file.Name)
-			}
-			u.bound[index] = id
+		if l.unitNamed[file.Name] != nil {
+			return fmt.Errorf("the module %s is linked twice", file.Name)
+		}
+		l.units[i] = unit{File: file, first: targetID(len(l.targets)), bound: bound[:len(file.Symbols)]}
+		l.unitNamed[file.Name], bound = &l.units[i], bound[len(file.Symbols):]
+		for range file.Atoms {
 			l.targets = append(l.targets, target{unit: int32(i)})
 		}
 	}
@@ -80,94 +73,85 @@ func (l *linker) define(files []*obj.File) error {
 
 func (l *linker) defineCode(name ir.Symbol, address uint64) targetID {
 	id := targetID(len(l.targets))
-	l.targets, l.defined[name] = append(l.targets, target{address: address, live: true, whole: true}), id
+	l.targets, l.known[name] = append(l.targets, target{address: address, live: true, whole: true}), id
 	return id
 }
 
-func (l *linker) addressOf(name ir.Symbol) uint64 { return l.targets[l.defined[name]].address }
-
-// lookUp returns the target of name, or zero if there is none.
-func (l *linker) lookUp(name ir.Symbol) targetID {
-	if id, ok := l.defined[name]; ok {
-		return id
-	}
-	external, isPrimitive := strings.CutPrefix(string(name), obj.PrimitivePrefix)
-	primitive, exists := l.runtime.Primitives[external]
-	if !isPrimitive || !exists || primitive.Code == 0 && abi.IsLight(external) {
-		return 0
-	}
-	id := l.defineCode(name, primitive.Code)
-	if primitive.Code == 0 {
-		l.thunks = append(l.thunks, thunk{name, id, primitive.Closure})
-	}
-	return id
-}
-
-func (l *linker) keep(id, user targetID) {
-	if t := &l.targets[id]; !t.whole {
-		t.live, t.whole, t.user = true, true, cmp.Or(t.user, user)
-		l.pending = append(l.pending, id)
-	}
-}
-
-// mark finds what the initialisers and the runtime can reach.
-func (l *linker) mark() error {
-	l.keep(l.defined[support.EmptyArray().Name], 0)
-	for _, name := range abi.PredefinedExceptions {
-		l.keep(l.defined[ir.ExceptionSymbol(name)], 0)
-	}
-	for _, u := range l.units {
-		if id, ok := l.defined[u.Init]; ok {
-			l.keep(id, 0)
-		} else if u.Init != "" {
-			return fmt.Errorf("%s lacks its initialiser %s", u.Name, u.Init)
+// find returns the unit's own atom of the given name, or zero. The unit may be nil.
+func (u *unit) find(name ir.Symbol) targetID {
+	if u != nil {
+		if index, found := u.Find(name); found {
+			return u.first + targetID(index)
 		}
 	}
-	for next := 0; next < len(l.pending); next++ {
-		id := l.pending[next]
-		for _, reloc := range l.atomOf(id).Relocs {
-			if err := l.follow(id, reloc); err != nil {
-				return err
+	return 0
+}
+
+// owner returns the unit with whose name a symbol starts, or nil.
+func (l *linker) owner(name ir.Symbol) *unit {
+	if end := strings.IndexAny(string(name), ".:$"); end >= 0 {
+		name = name[:end]
+	}
+	return l.unitNamed[name]
+}
+
+// bind returns the target of one of u's symbols, or zero if there is none. Of the atoms with one shared name, the
+// first to be reached stands for all.
+func (l *linker) bind(u *unit, symbol obj.SymbolID) targetID {
+	name, id := u.Symbols[symbol], targetID(0)
+	if int(symbol) < len(u.Atoms) {
+		if id = u.first + targetID(symbol); !name.IsShared() {
+			return id
+		}
+	}
+	if known, ok := l.known[name]; ok {
+		return known
+	}
+	if external, ok := strings.CutPrefix(string(name), obj.PrimitivePrefix); ok {
+		return l.bindPrimitive(name, external)
+	}
+	if id == 0 {
+		if id = l.owner(name).find(name); id == 0 {
+			id = l.search(name)
+		}
+	}
+	l.known[name] = id
+	return id
+}
+
+// search finds an atom whose name does not say which unit has it.
+func (l *linker) search(name ir.Symbol) targetID {
+	if l.everything == nil {
+		l.everything = map[ir.Symbol]targetID{}
+		for i := range l.units {
+			u := &l.units[i]
+			for index, name := range u.Symbols[:len(u.Atoms)] {
+				if !strings.HasPrefix(string(name), string(u.Name)) || l.owner(name) != u {
+					l.everything[name] = u.first + targetID(index)
+				}
 			}
 		}
 	}
-	return nil
+	return l.everything[name]
 }
 
-// follow keeps what one relocation of an atom needs.
-func (l *linker) follow(id targetID, reloc obj.Reloc) error {
-	u := &l.units[l.targets[id].unit]
-	bound := &u.bound[reloc.Target]
-	if *bound == 0 {
-		if *bound = l.lookUp(u.Symbols[reloc.Target]); *bound == 0 {
-			return l.undefined(id, u.Symbols[reloc.Target])
-		}
+func (l *linker) bindPrimitive(symbol ir.Symbol, name string) targetID {
+	primitive, exists := l.runtime.Primitives[name]
+	if !exists || primitive.Code == 0 && abi.IsLight(name) {
+		return 0
 	}
-	switch t := &l.targets[*bound]; {
-	case t.whole || reloc.Kind == obj.Store32:
-	case reloc.Kind == obj.Load32 && l.atomOf(*bound).Section != obj.Text:
-		t.live, t.user = true, cmp.Or(t.user, id)
-		atom := l.atomOf(*bound)
-		offset := atom.Entry + int32(binary.LittleEndian.Uint32(l.atomOf(id).Bytes[reloc.Offset:]))
-		byOffset := func(r obj.Reloc, offset int32) int { return cmp.Compare(r.Offset, offset) }
-		if index, found := slices.BinarySearchFunc(atom.Relocs, offset, byOffset); found && atom.Relocs[index].Kind != obj.Load32 {
-			return l.follow(*bound, atom.Relocs[index])
-		}
-	default:
-		l.keep(*bound, id)
+	id := l.defineCode(symbol, primitive.Code)
+	if primitive.Code == 0 {
+		l.thunks = append(l.thunks, thunk{symbol, id, primitive.Closure})
 	}
-	return nil
+	return id
 }
 
-func (l *linker) atomOf(id targetID) *obj.Atom {
-	u := &l.units[l.targets[id].unit]
-	return &u.Atoms[id-u.first]
-}
+func (l *linker) unitOf(id targetID) *unit { return &l.units[l.targets[id].unit] }
 
-func (l *linker) nameOf(id targetID) ir.Symbol {
-	u := &l.units[l.targets[id].unit]
-	return u.Symbols[id-u.first]
-}
+func (l *linker) atomOf(id targetID) *obj.Atom { return &l.unitOf(id).Atoms[id-l.unitOf(id).first] }
+
+func (l *linker) nameOf(id targetID) ir.Symbol { return l.unitOf(id).Symbols[id-l.unitOf(id).first] }
 
 // undefined reports that user needs name, and how the program comes to need user.
 func (l *linker) undefined(user targetID, name ir.Symbol) error {

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"math"
+	"slices"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/wire"
@@ -9,7 +10,8 @@ import (
 
 const maxAlign = 6
 
-// Decode reads a .cvo file and checks that every index and offset in it is in range. The result refers to data.
+// Decode reads a .cvo file and checks that every index in it is in range, apart from those in the atoms' tables.
+// The result refers to data.
 func Decode(data []byte) (*File, error) {
 	r, err := wire.Open(Format, data)
 	if err != nil {
@@ -48,17 +50,6 @@ func makeList[T any](r *wire.Reader) []T {
 	return nil
 }
 
-// carve reads a length and cuts that many items off the front of pool, so that a file needs few allocations.
-func carve[T any](r *wire.Reader, pool *[]T) []T {
-	n := r.Index(len(*pool) + 1)
-	if n == 0 {
-		return nil
-	}
-	items := (*pool)[:n:n]
-	*pool = (*pool)[n:]
-	return items
-}
-
 func readSymbols(r *wire.Reader) []ir.Symbol {
 	symbols := makeList[ir.Symbol](r)
 	for i := range symbols {
@@ -79,35 +70,18 @@ func (f *File) readAtoms(r *wire.Reader) {
 	if len(f.Atoms) > len(f.Symbols) {
 		r.Fail()
 	}
-	relocs, lines, changes := makeList[Reloc](r), makeList[Line](r), makeList[StackChange](r)
+	f.ByName = slices.Grow(f.ByName, len(f.Atoms))
 	for i := range f.Atoms {
 		atom := &f.Atoms[i]
 		atom.Section = Section(r.Index(int(Roots) + 1))
 		atom.Align = uint8(r.Index(maxAlign + 1))
 		atom.Bytes = r.Bytes()
-		size := len(atom.Bytes)
-		atom.Entry = int32(r.Index(size + 1))
-		atom.Relocs = carve(r, &relocs)
-		for j := range atom.Relocs {
-			kind := RelocKind(r.Index(int(relocKinds)))
-			atom.Relocs[j] = Reloc{
-				Kind:   kind,
-				Offset: int32(r.Index(size - kind.Size() + 1)),
-				Target: SymbolID(r.Index(len(f.Symbols))),
-			}
+		atom.Entry, atom.CodeSize = int32(r.Index(len(atom.Bytes)+1)), int32(r.Index(len(atom.Bytes)+1))
+		if atom.Section == Text && atom.Entry > atom.CodeSize || atom.Section != Text && atom.CodeSize != 0 {
+			r.Fail()
 		}
-		atom.Lines = carve(r, &lines)
-		offset := 0
-		for j := range atom.Lines {
-			offset += r.Index(size - offset + 1)
-			atom.Lines[j] = Line{Offset: int32(offset), Frame: FrameID(r.Index(len(f.Frames) + 1))}
-		}
-		atom.Stack = carve(r, &changes)
-		offset = 0
-		for j := range atom.Stack {
-			offset += r.Index(size - offset + 1)
-			atom.Stack[j] = StackChange{Offset: int32(offset), Size: int32(r.Index(math.MaxInt32))}
-		}
+		atom.Packed = r.Bytes()
+		f.ByName = append(f.ByName, SymbolID(r.Index(len(f.Atoms))))
 	}
 }
 

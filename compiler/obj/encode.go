@@ -6,7 +6,7 @@ import (
 )
 
 // Format identifies .cvo files.
-var Format = wire.Format{Name: "cvo", Version: 1}
+var Format = wire.Format{Name: "cvo", Version: 2}
 
 // Encode returns the bytes of the .cvo file.
 func (f *File) Encode() []byte {
@@ -30,7 +30,7 @@ func (f *File) Encode() []byte {
 		w.Uint(int(frame.Ordinal))
 		w.Uint(int(frame.Caller))
 	}
-	writeAtoms(&w, f.Atoms)
+	f.writeAtoms(&w)
 	writeScopes(&w, f.Scopes)
 	return w.Finish(Format)
 }
@@ -42,42 +42,17 @@ func writeSymbols(w *wire.Writer, symbols []ir.Symbol) {
 	}
 }
 
-func writeAtoms(w *wire.Writer, atoms []Atom) {
-	var relocs, lines, changes int
-	for i := range atoms {
-		relocs += len(atoms[i].Relocs)
-		lines += len(atoms[i].Lines)
-		changes += len(atoms[i].Stack)
-	}
-	for _, count := range [...]int{len(atoms), relocs, lines, changes} {
-		w.Uint(count)
-	}
-	for i := range atoms {
-		atom := &atoms[i]
+func (f *File) writeAtoms(w *wire.Writer) {
+	w.Uint(len(f.Atoms))
+	for i := range f.Atoms {
+		atom := &f.Atoms[i]
 		w.Uint(int(atom.Section))
 		w.Uint(int(atom.Align))
 		w.Bytes(atom.Bytes)
 		w.Uint(int(atom.Entry))
-		w.Uint(len(atom.Relocs))
-		for _, reloc := range atom.Relocs {
-			w.Uint(int(reloc.Kind))
-			w.Uint(int(reloc.Offset))
-			w.Uint(int(reloc.Target))
-		}
-		w.Uint(len(atom.Lines))
-		offset := int32(0)
-		for _, line := range atom.Lines {
-			w.Uint(int(line.Offset - offset))
-			w.Uint(int(line.Frame))
-			offset = line.Offset
-		}
-		w.Uint(len(atom.Stack))
-		offset = 0
-		for _, change := range atom.Stack {
-			w.Uint(int(change.Offset - offset))
-			w.Uint(int(change.Size))
-			offset = change.Offset
-		}
+		w.Uint(int(atom.CodeSize))
+		w.Bytes(atom.Packed)
+		w.Uint(int(f.ByName[i]))
 	}
 }
 

@@ -2,7 +2,12 @@
 // or drop one by one.
 package obj
 
-import "caravan/compiler/ir"
+import (
+	"cmp"
+	"slices"
+
+	"caravan/compiler/ir"
+)
 
 // Digest identifies the contents of a .cvi or .cvx file. The zero Digest stands for no file.
 type Digest [16]byte
@@ -28,6 +33,8 @@ type File struct {
 	// Symbols are the names that the file uses. The first len(Atoms) of them name the atoms, in order.
 	Symbols []ir.Symbol
 	Atoms   []Atom
+	// ByName lists the atoms in the order of their names.
+	ByName []SymbolID
 	// Frames are the source positions that the atoms' lines refer to.
 	Frames []Frame
 	// Scopes resolve the positions in this unit's source, wherever its code ended up.
@@ -53,13 +60,12 @@ type Atom struct {
 	// Align is the base 2 logarithm of the alignment of Bytes.
 	Align uint8
 	// Entry is where in Bytes the symbol points: past a block's header, or at a function's direct entry.
-	Entry  int32
-	Bytes  []byte
-	Relocs []Reloc
-	// Lines give the source position of each return address, in ascending order.
-	Lines []Line
-	// Stack lists the changes of a function's frame size, in ascending order. The last marks the end of its instructions.
-	Stack []StackChange
+	Entry int32
+	// CodeSize is how many of a function's bytes are instructions. Its constants and tables follow them.
+	CodeSize int32
+	Bytes    []byte
+	// Packed holds its Tables.
+	Packed []byte
 }
 
 // RelocKind says how an address is written.
@@ -134,10 +140,11 @@ const (
 // PrimitiveSymbol names the code that implements the external called name.
 func PrimitiveSymbol(name ir.Symbol) ir.Symbol { return PrimitivePrefix + name }
 
-// CodeSize returns how many of a function's bytes are instructions. Its constants and tables follow them.
-func (a *Atom) CodeSize() int {
-	if len(a.Stack) == 0 {
-		return len(a.Bytes)
+// Find returns the atom with the given name.
+func (f *File) Find(name ir.Symbol) (SymbolID, bool) {
+	index, found := slices.BinarySearchFunc(f.ByName, name, func(id SymbolID, name ir.Symbol) int { return cmp.Compare(f.Symbols[id], name) })
+	if !found {
+		return 0, false
 	}
-	return int(a.Stack[len(a.Stack)-1].Offset)
+	return f.ByName[index], true
 }

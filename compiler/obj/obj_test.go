@@ -6,7 +6,16 @@ import (
 	"testing"
 
 	"caravan/compiler/ir"
+	"caravan/compiler/wire"
 )
+
+func sampleTables() *Tables {
+	return &Tables{
+		Relocs: []Reloc{{Offset: 1, Target: 2, Kind: Relative32}},
+		Lines:  []Line{{Offset: 5, Frame: 2}},
+		Stack:  []StackChange{{Offset: 5, Size: 16}},
+	}
+}
 
 func sample() *File {
 	return &File{
@@ -14,14 +23,10 @@ func sample() *File {
 		Assumed: []Assumption{{Unit: "B", CVI: Digest{3}}},
 		Symbols: []ir.Symbol{"A.init", "A", "B.f"},
 		Atoms: []Atom{
-			{
-				Section: Text, Align: 4, Bytes: []byte{0xe8, 0, 0, 0, 0, 0xc3},
-				Relocs: []Reloc{{Offset: 1, Target: 2, Kind: Relative32}},
-				Lines:  []Line{{Offset: 5, Frame: 2}},
-				Stack:  []StackChange{{Offset: 6}},
-			},
-			{Section: Roots, Align: 3, Bytes: []byte{1, 0, 0, 0, 0, 0, 0, 0}},
+			{Section: Text, Align: 4, CodeSize: 6, Bytes: []byte{0xe8, 0, 0, 0, 0, 0xc3}, Packed: sampleTables().Pack(&wire.Writer{})},
+			{Section: Roots, Align: 3, Bytes: []byte{1, 0, 0, 0, 0, 0, 0, 0}, Packed: new(Tables).Pack(&wire.Writer{})},
 		},
+		ByName: []SymbolID{1, 0},
 		Frames: []Frame{{Scope: 0, Ordinal: 0}, {Scope: 2, Ordinal: 7, Caller: 1}},
 		Scopes: []Scope{{Name: "A.init", Places: []ir.Place{{File: "a.ml", Line: 3, Column: 1, EndLine: 4, EndColumn: 9}}}},
 	}
@@ -36,11 +41,15 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
-func TestRefusesRelocationOutsideAtom(t *testing.T) {
-	f := sample()
-	f.Atoms[0].Relocs[0].Offset = 3
-	if _, err := Decode(f.Encode()); err == nil {
-		t.Error("the file was accepted")
+func TestTables(t *testing.T) {
+	f, want := sample(), sampleTables()
+	if got, err := new(Unpacker).Unpack(f, &f.Atoms[0]); err != nil || !reflect.DeepEqual(&got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+	want.Relocs[0].Offset = 3
+	f.Atoms[0].Packed = want.Pack(&wire.Writer{})
+	if _, err := new(Unpacker).Unpack(f, &f.Atoms[0]); err == nil {
+		t.Error("a relocation outside its atom was accepted")
 	}
 }
 

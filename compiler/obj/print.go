@@ -26,10 +26,14 @@ func (f *File) String() string {
 func (f *File) AtomString(index int) string {
 	atom := &f.Atoms[index]
 	p := atomPrinter{file: f, atom: atom, relocs: map[int]Reloc{}, frames: map[int]FrameID{}}
-	for _, reloc := range atom.Relocs {
+	tables, err := new(Unpacker).Unpack(f, atom)
+	if err != nil {
+		return fmt.Sprintf("%s: %v\n", f.Symbols[index], err)
+	}
+	for _, reloc := range tables.Relocs {
 		p.relocs[int(reloc.Offset)] = reloc
 	}
-	for _, line := range atom.Lines {
+	for _, line := range tables.Lines {
 		p.frames[int(line.Offset)] = line.Frame
 	}
 	fmt.Fprintf(&p.out, "%s %s\n", [...]string{"func", "data", "root"}[atom.Section], f.Symbols[index])
@@ -51,7 +55,7 @@ type atomPrinter struct {
 
 // code prints a function's instructions and returns the offset of the tables that follow them.
 func (p *atomPrinter) code() int {
-	offset, end := 0, p.atom.CodeSize()
+	offset, end := 0, int(p.atom.CodeSize)
 	for offset < end {
 		inst, err := x86asm.Decode(p.atom.Bytes[offset:end], 64)
 		if err != nil {

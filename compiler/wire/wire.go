@@ -83,6 +83,18 @@ func (w *Writer) Section(fill func()) {
 	binary.LittleEndian.PutUint32(w.body[start:], uint32(len(w.body)-start-4))
 }
 
+// Take returns what has been written since the last Take, which must hold no string, for Part to read.
+func (w *Writer) Take() []byte {
+	part := w.body[:len(w.body):len(w.body)]
+	if w.body = w.body[len(w.body):]; cap(w.body) < takeRoom/16 {
+		w.body = make([]byte, 0, takeRoom)
+	}
+	return part
+}
+
+// takeRoom is how many bytes of small parts share one allocation.
+const takeRoom = 4096
+
 // Finish returns the whole file.
 func (w *Writer) Finish(format Format) []byte {
 	out := append(make([]byte, 0, headerSize+len(w.body)+24*len(w.table)), magic+format.Name...)
@@ -140,6 +152,9 @@ func Open(format Format, data []byte) (Reader, error) {
 	r.body = r.rest
 	return r, nil
 }
+
+// Part returns a reader of what Writer.Take gave.
+func Part(data []byte) Reader { return Reader{body: data, rest: data} }
 
 // Fail marks the file as corrupt.
 func (r *Reader) Fail() { r.failed, r.rest = true, nil }

@@ -20,6 +20,7 @@ type Unit interface {
 // indices into Sites.
 type Code struct {
 	obj.Atom
+	obj.Tables
 	Symbols []ir.Symbol
 	Sites   []*ir.Site
 }

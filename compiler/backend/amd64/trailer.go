@@ -151,11 +151,11 @@ func (e *emitter) finish() Code {
 	for i, line := range e.lines {
 		code.Lines[i] = obj.Line{Offset: e.offset(line.at), Frame: obj.FrameID(line.value)}
 	}
-	code.Stack = make([]obj.StackChange, len(e.depths)+1)
+	code.Stack = make([]obj.StackChange, len(e.depths))
 	for i, depth := range e.depths {
 		code.Stack[i] = obj.StackChange{Offset: e.offset(depth.at), Size: depth.value}
 	}
-	code.Stack[len(e.depths)].Offset = int32(len(e.output))
+	code.CodeSize = int32(len(e.output))
 
 	if len(e.constantUses)+len(e.tableUses) > 0 {
 		for len(e.output)%8 != 0 {

@@ -16,7 +16,7 @@ import (
 	"caravan/compiler/obj"
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
-	"caravan/runtime/value"
+	"caravan/runtime/prims/direct"
 )
 
 // The test binary is its own runtime: the linker copies it, and the copy finds a program in this descriptor.
@@ -25,17 +25,12 @@ var descriptor = abi.Descriptor{
 	Version:    abi.DescriptorVersion,
 	Routines:   &machine.Routines,
 	Primitives: []*[]abi.Primitive{&machine.Primitives, &testPrimitives},
-	Direct:     []*abi.DirectPrimitive{&machine.Direct[0]},
+	Direct:     []*abi.DirectPrimitive{&machine.Direct[0], &direct.Primitives[0]},
 }
 
 var testPrimitives = []abi.Primitive{
 	{Name: "show_word", Func: showWord},
 	{Name: "show_float", Func: showFloat},
-	{Name: "caml_obj_block", Func: newBlock},
-}
-
-func newBlock(d *machine.Domain, tag, size value.Value) value.Value {
-	return d.Filled(size.Int(), uint8(tag.Int()), value.Unit)
 }
 
 func showWord(_ *machine.Domain, n int64) int64 {
