@@ -99,7 +99,7 @@ func failOnCycle(cycle []*recursiveModule) {
 		"These recursive modules need each other to be initialised first: %s -> %s.\n"+
 			"One of them must export only functions, lazy values and classes, which can be filled in later.", strings.Join(names, " -> "), names[0])
 	for _, m := range cycle {
-		failure.WithNote(m.Span, "%s cannot wait, because of %s", m.Ident.Name, m.obstacle)
+		failure = failure.WithNote(m.Span, "%s cannot wait, because of %s", m.Ident.Name, m.obstacle)
 	}
 	diag.Fail(failure)
 }
