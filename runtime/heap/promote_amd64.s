@@ -68,6 +68,7 @@ field:
 	CMPQ R14, R13
 	JLT  old
 	PREFETCHT0 -8(DX)
+	PREFETCHT0 40(DX)
 	LEAQ -8(BX)(CX*8), R14
 	MOVQ R14, reference_slot(SI)
 	MOVQ DX, reference_block(SI)
