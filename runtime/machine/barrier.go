@@ -1,12 +1,18 @@
 package machine
 
 import (
+	"slices"
+
 	"caravan/runtime/abi"
 	"caravan/runtime/heap"
 	"caravan/runtime/memory"
 )
 
-const bufferWords = 2048
+const (
+	bufferWords = 2048
+	// backlogPressure, for each chunk, keeps a backlog to a quarter of the nursery's size.
+	backlogPressure = 4 * 8 * bufferWords
+)
 
 // buffer is a log that assembly appends to. It is emptied as soon as it is full, so there is always room for one more.
 type buffer struct {
@@ -33,6 +39,23 @@ func (b *buffer) take() []Value {
 	count := (b.next - start) / 8
 	b.next = start
 	return b.words[:count]
+}
+
+// backlog holds copies of buffers. It reuses their memory, since Go's collector runs rarely.
+type backlog struct{ chunks [][]Value }
+
+func (b *backlog) push(words []Value) {
+	count := len(b.chunks)
+	b.chunks = slices.Grow(b.chunks, 1)[:count+1]
+	b.chunks[count] = append(slices.Grow(b.chunks[count][:0], bufferWords), words...)
+}
+
+// pop returns nil if there is no chunk. The result is valid until the next push.
+func (b *backlog) pop() (words []Value) {
+	if last := len(b.chunks) - 1; last >= 0 {
+		words, b.chunks = b.chunks[last], b.chunks[:last]
+	}
+	return words
 }
 
 // Set stores field i of any block through the write barrier.
@@ -98,8 +121,10 @@ func (d *Domain) flushOverwritten() {
 		}
 	}
 	// Pressure makes a program that mutates without allocating still finish its cycle.
-	d.addPressure(8*len(unmarked) + len(logged))
-	worker.post(unmarked)
+	if d.addPressure(len(logged)); len(unmarked) > 0 {
+		d.addPressure(backlogPressure)
+		worker.post(unmarked)
+	}
 }
 
 func (d *Domain) remember(slot *Value) {
@@ -109,8 +134,8 @@ func (d *Domain) remember(slot *Value) {
 }
 
 func (d *Domain) spillRemembered() {
-	d.spilled = append(d.spilled, d.remembered.take()...)
-	d.addPressure(8 * bufferWords)
+	d.spilled.push(d.remembered.take())
+	d.addPressure(backlogPressure)
 }
 
 // onFullLog finishes the work of the WriteBarrier routine.

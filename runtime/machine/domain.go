@@ -46,7 +46,7 @@ type Domain struct {
 	nursery
 	allocator heap.Allocator
 	// spilled and ranges are the rest of the remembered set.
-	spilled []Value
+	spilled backlog
 	ranges  [][]Value
 	// pressure counts the bytes, other than the nursery's, that bring the next collection nearer.
 	pressure        int

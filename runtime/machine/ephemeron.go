@@ -102,7 +102,7 @@ func (d *Domain) storeKey(ephemeron Value, field int, key Value) {
 	ephemeron.Init(field, key)
 	if key.IsYoung() && !old.IsYoung() {
 		d.youngKeys = append(d.youngKeys, ephemeronKey{ephemeron, field})
-		d.addPressure(16)
+		d.addPressure(64) // four times the entry, as for a backlog
 	}
 }
 

@@ -68,12 +68,14 @@ func promote(slot *Value) {
 func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(uintptr(watermarkStub), promote) }
 
 func (d *Domain) promoteRemembered() {
-	promoter.VisitAddresses(d.spilled)
+	for chunk := d.spilled.pop(); chunk != nil; chunk = d.spilled.pop() {
+		promoter.VisitAddresses(chunk)
+	}
 	promoter.VisitAddresses(d.remembered.take())
 	for _, fields := range d.ranges {
 		promoter.VisitAll(fields)
 	}
-	d.spilled, d.ranges = d.spilled[:0], d.ranges[:0]
+	d.ranges = d.ranges[:0]
 
 	for fiber := d.dirtyFibers; fiber != nil; fiber = fiber.NextDirty {
 		if fiber.Dirty = false; !fiber.Free {

@@ -32,7 +32,7 @@ type majorWorker struct {
 	drained  atomic.Bool
 
 	inboxLock sync.Mutex
-	inbox     []Value
+	inbox     backlog
 }
 
 var worker majorWorker
@@ -49,7 +49,7 @@ func (w *majorWorker) available() bool {
 func (w *majorWorker) post(values []Value) {
 	w.inboxLock.Lock()
 	defer w.inboxLock.Unlock()
-	w.inbox = append(w.inbox, values...)
+	w.inbox.push(values)
 }
 
 // trySeize waits for about one step of the thread, which stops after that step in any case.
@@ -106,16 +106,25 @@ func (w *majorWorker) run() {
 
 // mark does about budget words of marking, and reports whether it ran out of work first.
 func (w *majorWorker) mark(budget int) bool {
+	defer func() { w.progress.Store(int64(w.marker.Progress())) }()
+	for stop := w.marker.Progress() + budget; w.marker.Progress() < stop; {
+		posted := w.takePosted()
+		if w.marker.Mark(min(stop-w.marker.Progress(), workerStepWords)) && !posted {
+			return true
+		}
+	}
+	return false
+}
+
+// takePosted hands the marker one chunk from the write barrier, and reports whether there was any.
+func (w *majorWorker) takePosted() bool {
 	w.inboxLock.Lock()
-	for _, v := range w.inbox {
+	defer w.inboxLock.Unlock()
+	chunk := w.inbox.pop()
+	for _, v := range chunk {
 		w.marker.Add(v)
 	}
-	w.inbox = w.inbox[:0]
-	w.inboxLock.Unlock()
-
-	done := w.marker.Mark(budget)
-	w.progress.Store(int64(w.marker.Progress()))
-	return done
+	return chunk != nil
 }
 
 const (
