@@ -1,6 +1,6 @@
 (* An in-memory store whose live heap grows to hundreds of megabytes. *)
 
-let rounds = 100_000
+let rounds = 150_000
 
 let () =
   let rng = Rng.create 23 and network = Network.create () in
