@@ -111,6 +111,7 @@ const (
 	FlagUnspecialised // [@specialised never]
 	FlagStatic        // on an allocation: it will become static data; on a store: it fills a hole in such data
 	FlagTentative     // on OpUnbox, inside the optimiser: the operand may be any value, and the result then means nothing
+	FlagEqualArms     // on OpSelect: the first choice has the contents of whichever is chosen
 	FlagUnrolled      // [@unrolled Aux]
 )
 
@@ -174,6 +175,11 @@ func (in *Instr) HasEffect() bool {
 		return true
 	}
 	return in.MayRaise()
+}
+
+// Inspects reports whether op only looks inside its operand.
+func (op Op) Inspects() bool {
+	return op == OpField || op == OpUnbox || op == OpIsInt || op == OpBlockTag || op == OpCapture
 }
 
 // Allocates reports whether op makes a heap block.

@@ -55,7 +55,7 @@ var (
 	condNames = []string{"eq", "ne", "lt", "le", "gt", "ge", "below", "beloweq", "above", "aboveeq"}
 	exitNames = []string{"unreachable", "jump", "branch", "switch", "return", "raise", "catch"}
 	flagNames = []string{"mutable", "nobarrier", "reraise", "pure", "inlined", "inlinedhint", "neverinlined",
-		"specialised", "unspecialised", "static", "tentative", "unrolled"}
+		"specialised", "unspecialised", "static", "tentative", "equalarms", "unrolled"}
 	accessNames = []string{"u8", "i8", "u16", "i16", "i32", "i64", "f32", "f64"}
 	formNames   = []string{"block", "string", "int32", "int64", "native", "closure"}
 	hintNames   = []string{"default", "always", "never"}

@@ -11,9 +11,6 @@ import (
 const (
 	// registerParams is how many parameters a worker may have before more would travel in memory.
 	registerParams = 10
-	// maxResultParts and maxAlternatives bound the code that a wrapper adds at each call.
-	maxResultParts  = 4
-	maxAlternatives = 3
 )
 
 // Layout describes the closure of a known function.
@@ -149,91 +146,4 @@ func (p *planner) planParam(v ir.Var, uses []access, layout *Layout) (plan param
 	}
 	slices.SortFunc(plan.kinds, func(a, b partKind) int { return a.part - b.part })
 	return plan, true
-}
-
-// planResult returns the parts of a result that the function always builds itself and keeps no other hold on.
-// A function with a tail call keeps its result whole, so no cycle of tail calls ever passes through a wrapper.
-func (p *planner) planResult() (plan resultPlan) {
-	f := p.f
-	if len(f.Results) != 1 || !f.Results[0].MayPoint() {
-		return resultPlan{}
-	}
-	fresh, width := false, 0
-	for _, b := range f.Blocks {
-		if b.Exit != ir.Return {
-			continue
-		}
-		if b.TailCall() != nil {
-			return resultPlan{}
-		}
-		value := p.Describe(b.Args[0])
-		alt := alternative{shape: shapeOf(p, value), discriminant: value.Bits}
-		switch {
-		case value.Form == ir.Number && value.Bits >= 0:
-		case alt.shape.op == ir.OpBox && value.Form == ir.Address:
-		case value.Def != nil && p.isSelfCall(value.Def) && value.Kind.IsBoxed():
-			alt.shape = numberShape(value.Kind)
-		case value.Def == nil || alt.shape.op != ir.OpBox && alt.shape.op != ir.OpAlloc || p.kept[value.Var] > p.returns(value.Var):
-			return resultPlan{}
-		default:
-			fresh = true
-		}
-		if alt.shape.op != ir.OpInvalid {
-			alt.discriminant = discriminant(alt.shape.imm)
-		}
-		if !slices.Contains(plan.alternatives, alt) {
-			if slices.ContainsFunc(plan.alternatives, func(other alternative) bool { return other.discriminant == alt.discriminant }) {
-				return resultPlan{}
-			}
-			plan.alternatives = append(plan.alternatives, alt)
-		}
-		if width = max(width, alt.shape.parts); len(plan.alternatives) > maxAlternatives || width > maxResultParts {
-			return resultPlan{}
-		}
-	}
-	if !fresh {
-		return resultPlan{}
-	}
-	first := plan.alternatives[0].shape
-	if len(plan.alternatives) == 1 && first.op == ir.OpBox && p.context.Does(policy.UnboxCalls) {
-		plan.kinds = []ir.Kind{first.partKind()}
-		return plan
-	}
-	if !p.context.Does(policy.UnpackCalls) || p.keepsOwnResults() {
-		return resultPlan{}
-	}
-	if len(plan.alternatives) == 1 && first.op == ir.OpAlloc {
-		plan.kinds = slices.Repeat([]ir.Kind{first.partKind()}, width)
-		return plan
-	}
-	if slices.ContainsFunc(plan.alternatives, func(alt alternative) bool {
-		return alt.shape.op == ir.OpBox || alt.shape.imm >= abi.ForcingTag
-	}) || width == maxResultParts {
-		return resultPlan{}
-	}
-	plan.kinds = append([]ir.Kind{ir.Int}, make([]ir.Kind, width)...)
-	return plan
-}
-
-// returns counts the blocks that return v, if that can account for all of its uses.
-func (p *planner) returns(v ir.Var) (count int32) {
-	if p.kept[v] == 1 {
-		return 1
-	}
-	for _, b := range p.f.Blocks {
-		if b.Exit == ir.Return && b.Args[0] == v {
-			count++
-		}
-	}
-	return count
-}
-
-// keepsOwnResults reports whether the function builds its results into larger ones, as one that makes a list does.
-func (p *planner) keepsOwnResults() bool {
-	for _, in := range p.f.Instrs() {
-		if p.isSelfCall(in) && p.kept[in.Dst] > 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -131,6 +131,15 @@ func GuardUnboxing(f *ir.Func, context *Context) bool {
 	return false
 }
 
+// originalOr returns original, or else rebuilt if original is the marker.
+func originalOr(b *ir.Builder, original, marker, rebuilt ir.Var) ir.Var {
+	choice := ir.Instr{Op: ir.OpSelect, Args: b.Operands(b.Compare(ir.Eq, original, marker), rebuilt, original)}
+	if b.Kind(marker) == ir.Int {
+		choice.Flags = ir.FlagEqualArms
+	}
+	return b.Emit(choice, ir.Value)
+}
+
 // filler stands for a value that nothing reads.
 func filler(f *ir.Func, kind ir.Kind) ir.Var {
 	if kind.IsValue() {

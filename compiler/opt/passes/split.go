@@ -25,19 +25,6 @@ type partKind struct {
 	kind ir.Kind
 }
 
-// resultPlan returns a value whole if it has no alternatives, else as its parts. With several alternatives, a
-// discriminant comes first.
-type resultPlan struct {
-	alternatives []alternative
-	kinds        []ir.Kind
-}
-
-// alternative is a shape, or else an immediate.
-type alternative struct {
-	shape        shape
-	discriminant int64
-}
-
 // ChangesResult reports whether the wrapper has work to do after its call.
 func (plan *Plan) ChangesResult() bool { return plan.result.alternatives != nil }
 
@@ -101,45 +88,4 @@ func (plan *Plan) wrapper(f *ir.Func, worker ir.Symbol) *ir.Func {
 	}
 	plan.result.rebuild(b, results)
 	return b.Func
-}
-
-func (r *resultPlan) rebuild(b *ir.Builder, results []ir.Var) {
-	switch len(r.alternatives) {
-	case 0:
-		b.Return(results...)
-		return
-	case 1:
-		b.Return(r.alternatives[0].shape.rebuild(b, results))
-		return
-	}
-	for i, alt := range r.alternatives {
-		var rest *ir.Block
-		if i < len(r.alternatives)-1 {
-			this := b.NewBlock()
-			rest = b.NewBlock()
-			b.Branch(b.Compare(ir.Eq, results[0], b.Int(alt.discriminant)), this, rest)
-			b.Block = this
-		}
-		if alt.shape.op == ir.OpInvalid {
-			b.Return(b.Int(alt.discriminant))
-		} else {
-			b.Return(alt.shape.rebuild(b, results[1:1+alt.shape.parts]))
-		}
-		b.Block = rest
-	}
-}
-
-func (r *resultPlan) takeApart(f *ir.Func, context *Context) {
-	defs, b := define(f, context), &ir.Builder{Func: f}
-	for _, block := range f.Blocks {
-		if block.Exit != ir.Return {
-			continue
-		}
-		if b.Block = block; len(r.alternatives) == 1 {
-			b.Return(r.alternatives[0].shape.takeApart(b, defs.Describe(block.Args[0]))...)
-		} else {
-			b.Return(takeVariantApart(b, defs, defs.Describe(block.Args[0]), len(r.kinds)-1)...)
-		}
-	}
-	f.Results = r.kinds
 }

@@ -127,9 +127,7 @@ func (u *unboxer) findWebs() (webs []*web) {
 	return slices.DeleteFunc(webs, func(w *web) bool { return len(w.params) == 0 })
 }
 
-func onlyInspects(in *ir.Instr) bool {
-	return in != nil && slices.Contains([]ir.Op{ir.OpField, ir.OpCapture, ir.OpUnbox, ir.OpIsInt, ir.OpBlockTag}, in.Op)
-}
+func onlyInspects(in *ir.Instr) bool { return in != nil && in.Op.Inspects() }
 
 func unite(a, b *web) {
 	if a == b {

@@ -62,7 +62,7 @@ func (u *unboxer) rewriteUses(b *ir.Builder, use access, args []ir.Var, replaced
 		case !u.answers(p.web, use) && p.web.keepsOriginal:
 			original := p.parts[p.web.shape.parts]
 			rebuilt := p.web.shape.rebuild(b, p.parts[:p.web.shape.parts])
-			args[i] = b.Op(ir.OpSelect, ir.Value, b.Compare(ir.Eq, original, u.marker(p.web)), rebuilt, original)
+			args[i] = originalOr(b, original, u.marker(p.web), rebuilt)
 		case !u.answers(p.web, use):
 			args[i] = p.web.shape.rebuild(b, p.parts)
 		case in == nil || in.Op == ir.OpCompare:

@@ -69,6 +69,9 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 		}
 		return s.emit(in, kind)
 	}
+	if def := s.definition(in.Args[0]); def != nil && def.Flags&ir.FlagEqualArms != 0 && in.Op.Inspects() && in.Flags&ir.FlagMutable == 0 {
+		in.Args[0] = def.Args[1]
+	}
 	u, a, b := s.unit, s.Describe(in.Args[0]), s.Describe(in.Args[len(in.Args)-1])
 	if isArithmetic := in.Op <= ir.OpFloatCompare; isArithmetic && u.Does(policy.Fold) || !isArithmetic && u.Does(policy.Project) {
 		if value, ok := fold.Evaluate(s, &in, kind, a, b); ok {

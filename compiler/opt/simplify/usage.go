@@ -98,6 +98,9 @@ func findUsage(f *ir.Func) *usage {
 }
 
 func operandUse(f *ir.Func, in *ir.Instr, position int) use {
+	if in.Op.Inspects() {
+		return inspected
+	}
 	switch in.Op {
 	case ir.OpApply:
 		if position == len(in.Args)-1 {
@@ -107,8 +110,6 @@ func operandUse(f *ir.Func, in *ir.Instr, position int) use {
 		if ir.Cond(in.Imm) <= ir.Ne && f.Vars[in.Args[1]] == ir.IntConst(0) {
 			return inspected | testedForZero
 		}
-		return inspected
-	case ir.OpField, ir.OpUnbox, ir.OpIsInt, ir.OpBlockTag, ir.OpCapture:
 		return inspected
 	case ir.OpSetGlobal:
 		return stored
