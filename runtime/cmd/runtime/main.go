@@ -40,7 +40,7 @@ var descriptor = abi.Descriptor{
 		&structural.Primitives,
 		&system.Primitives,
 	},
-	Direct: []*abi.DirectPrimitive{&machine.Direct[0], &direct.Primitives[0]},
+	Direct: []*abi.DirectPrimitive{&machine.Direct[0], &direct.Primitives[0], &maths.Direct[0]},
 }
 
 func main() { machine.Run(&descriptor.Program) }

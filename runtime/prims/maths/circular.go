@@ -15,6 +15,8 @@ const (
 
 	// negligible is an angle that rounds the same as its sine and its tangent.
 	negligible = 0x1p-27
+	// fewTurns is an angle below which three floats give a step exactly enough.
+	fewTurns   = 1 << 24
 	slopeSteps = len(arctangents) - 1
 )
 
@@ -25,7 +27,7 @@ var (
 
 // reduce writes an angle as whole steps and a rest within half a step.
 func reduce(x float64) (steps int, rest wide) {
-	if math.Abs(x) < 1<<24 {
+	if math.Abs(x) < fewTurns {
 		rounded, steps := nearest(x * (1 / stepHigh))
 		middle := product(-rounded, stepMiddle)
 		rest = orderedSum(math.FMA(-rounded, stepHigh, x), middle.high)
@@ -70,8 +72,9 @@ func reduceLarge(x float64) (steps int, rest wide) {
 func wideSine(steps int, rest wide) wide {
 	sine, cosine := &sines[steps&(turnSteps-1)], &sines[(steps+quarterTurn)&(turnSteps-1)]
 	linear, r2 := cosine.times(rest), rest.high*rest.high
-	even := -1./2 + r2*(1./24) + r2*r2*(-1./720+r2*(1./40320))
-	odd := -1./6 + r2*(1./120) + r2*r2*(-1./5040)
+	c, s := &constants.cos, &constants.sin
+	even := c[0] + r2*c[1] + r2*r2*(c[2]+r2*c[3])
+	odd := s[0] + r2*s[1] + r2*r2*s[2]
 	sum := orderedSum(sine.high, linear.high)
 	return wide{sum.high, sum.low + (linear.low + sine.low) + r2*(sine.high*even+linear.high*odd)}
 }
@@ -98,24 +101,25 @@ func tan(x float64) float64 {
 }
 
 // angle returns the direction of a point whose coordinates are finite, not negative, and not both 0.
-func angle(y, x wide) wide {
-	steep := y.high > x.high
+func angle(y, x float64) wide {
+	steep := y > x
 	if steep {
 		y, x = x, y
 	}
-	slope := y.over(x)
-	rounded, steps := nearest(slope.high * float64(slopeSteps))
+	rounded, steps := nearest(y / x * float64(slopeSteps))
 	near := rounded / float64(slopeSteps)
-	// What is left after turning back by the angle whose tangent is near.
-	cross := slope.times(wide{high: near})
-	divisor := orderedSum(1, cross.high)
-	rest := wide{slope.high - near, slope.low}.over(wide{divisor.high, divisor.low + cross.low})
+	// The point, after turning back by the angle whose tangent is near.
+	drop, gain := product(near, x), product(near, y)
+	run := orderedSum(x, gain.high)
+	rise, inverse := y-drop.high, 1/run.high
+	rest := wide{high: (rise - drop.low) * inverse}
+	rest.low = (math.FMA(-rest.high, run.high, rise) - drop.low - rest.high*(run.low+gain.low)) * inverse
 	r2 := rest.high * rest.high
 	rest.low += rest.high * r2 * (-1./3 + r2*(1./5) + r2*r2*(-1./7+r2*(1./9)))
 	sum := orderedSum(arctangents[steps].high, rest.high)
 	sum.low += arctangents[steps].low + rest.low
 	if steep {
-		return rightAngle.plus(sum.negated())
+		return rightAngle.less(sum)
 	}
 	return sum
 }
@@ -129,34 +133,64 @@ func atan2(y, x float64) float64 {
 		return math.Atan2(y, x)
 	case x > 0 && rise < run*0x1p-60:
 		return y / x
+	case rise > 0x1p900 || run > 0x1p900:
+		rise, run = rise*0x1p-100, run*0x1p-100
 	case rise < 0x1p-800 && run < 0x1p-800:
 		rise, run = rise*0x1p800, run*0x1p800
 	}
-	result := angle(wide{high: rise}, wide{high: run})
+	result := angle(rise, run)
 	if x < 0 {
-		result = halfTurn.plus(result.negated())
+		result = halfTurn.less(result)
 	}
 	return math.Copysign(result.float(), y)
 }
 
 func atan(x float64) float64 { return atan2(x, 1) }
 
-// otherSide returns √(1 - x²).
-func otherSide(x float64) wide { return wide{high: 1}.plus(product(x, -x)).sqrt() }
+// arcsineEntry is the Taylor series of asin x - x about a point, with the arcsine of the point itself.
+type arcsineEntry struct {
+	angle wide
+	terms [9]float64
+}
+
+const arcsineSteps = 64
+
+// smallArcsine takes an x from 0 to 1/2.
+func smallArcsine(x wide) wide {
+	rounded, steps := nearest(x.high * arcsineSteps)
+	entry, r := &arcsines[steps], x.high-rounded/arcsineSteps
+	c, r2 := &entry.terms, r*r
+	slope := c[0] + r*(c[1]+r*c[2]+r2*(c[3]+r*c[4])+r2*r2*(c[5]+r*c[6]+r2*(c[7]+r*c[8])))
+	sum := orderedSum(entry.angle.high, r)
+	return wide{sum.high, sum.low + entry.angle.low + x.low*(1+c[0]) + r*slope}
+}
+
+// smallArccosine takes an x from 1/2 to 1.
+func smallArccosine(x float64) wide {
+	half := smallArcsine(wide{high: 0.5 - 0.5*x}.sqrt())
+	return wide{2 * half.high, 2 * half.low}
+}
 
 func asin(x float64) float64 {
-	if math.Abs(x) <= 1 {
-		return math.Copysign(angle(wide{high: math.Abs(x)}, otherSide(x)).float(), x)
+	switch size := math.Abs(x); {
+	case size <= 0.5:
+		return math.Copysign(smallArcsine(wide{high: size}).float(), x)
+	case size <= 1:
+		return math.Copysign(rightAngle.less(smallArccosine(size)).float(), x)
 	}
 	return positiveInvalid(x)
 }
 
 func acos(x float64) float64 {
 	switch {
-	case 0 <= x && x <= 1:
-		return angle(otherSide(x), wide{high: x}).float()
-	case -1 <= x && x < 0:
-		return halfTurn.plus(angle(otherSide(x), wide{high: -x}).negated()).float()
+	case !(math.Abs(x) <= 1):
+		return positiveInvalid(x)
+	case x > 0.5:
+		return smallArccosine(x).float()
+	case x >= 0:
+		return rightAngle.less(smallArcsine(wide{high: x})).float()
+	case x >= -0.5:
+		return rightAngle.less(smallArcsine(wide{high: -x}).negated()).float()
 	}
-	return positiveInvalid(x)
+	return halfTurn.less(smallArccosine(-x)).float()
 }

@@ -8,7 +8,10 @@ const (
 	ln2High = 0x1.62e42ff0p-1
 	ln2Low  = math.Ln2 - ln2High
 
-	expSteps = len(powersOfTwo)
+	expIndexBits = 7
+	expSteps     = 1 << expIndexBits
+	// expModest is a power of e below which no step overflows or underflows.
+	expModest = 512
 	// saturated is beyond the logarithm of any float.
 	saturated = 1100
 
@@ -24,6 +27,11 @@ type logEntry struct {
 	log     wide
 }
 
+// powerEntry stands for power × (1 + excess).
+type powerEntry struct{ power, excess float64 }
+
+// wideExp is Szabolcs Nagy's method with his coefficients, so that it rounds as the C library does. erfc would
+// magnify any difference.
 func wideExp(x wide) float64 {
 	switch {
 	case math.Abs(x.high) < saturated:
@@ -32,16 +40,17 @@ func wideExp(x wide) float64 {
 	default:
 		return x.high * math.MaxFloat64
 	}
-	const stepBits, steps = 7, float64(expSteps)
-	rounded, n := nearest(x.high * (steps / math.Ln2))
-	r := x.high - rounded*(ln2High/steps) + (x.low - rounded*(ln2Low/steps))
-	power, exponent, r2 := &powersOfTwo[n&(expSteps-1)], n>>stepBits, r*r
-	series := r + r2*(1./2+r*(1./6)) + r2*r2*(1./24+r*(1./120))
-	result := power.high + (power.low + power.high*series)
-	if exponent <= -1022 || exponent >= 1023 {
-		return math.Ldexp(result, exponent)
+	k := &constants
+	rounded, n := nearest(x.high * k.expStepsPerUnit)
+	r := math.FMA(-rounded, k.expStep.low, math.FMA(-rounded, k.expStep.high, x.high)) + x.low
+	entry, exponent, r2 := &powersOfTwo[n&(expSteps-1)], n>>expIndexBits, r*r
+	series := math.FMA(r2, math.FMA(r, k.exp[1], k.exp[0]), entry.excess+r)
+	series = math.FMA(r2*r2, math.FMA(r, k.exp[3], k.exp[2]), series)
+	if math.Abs(x.high) >= expModest {
+		return math.Ldexp(entry.power+entry.power*series, exponent)
 	}
-	return math.Float64frombits(math.Float64bits(result) + uint64(exponent)<<fractionBits)
+	scale := math.Float64frombits(math.Float64bits(entry.power) + uint64(exponent)<<fractionBits)
+	return math.FMA(scale, series, scale)
 }
 
 func exp(x float64) float64 { return wideExp(wide{high: x}) }
@@ -53,12 +62,17 @@ func exp2(x float64) float64 {
 
 func isPositive(x float64) bool { return math.Float64bits(x)-1 < math.Float64bits(math.MaxFloat64) }
 
+// normalBits gives a subnormal number the bits that it would have if exponents went below zero.
+func normalBits(x float64) uint64 {
+	if x < 0x1p-1022 {
+		return math.Float64bits(x*(1<<fractionBits)) - fractionBits<<fractionBits
+	}
+	return math.Float64bits(x)
+}
+
 // splitLog takes a positive finite x, and returns its logarithm as sum + log(1+r) - r, for an r below 2^-7.
 func splitLog(x float64) (sum wide, r float64) {
-	bits := math.Float64bits(x)
-	if bits < 1<<fractionBits {
-		bits = math.Float64bits(x*(1<<fractionBits)) - fractionBits<<fractionBits
-	}
+	bits := normalBits(x)
 	offset := bits - logStart
 	entry := &logarithms[offset>>(fractionBits-logIndexBits)%(1<<logIndexBits)]
 	exponent := int64(offset) >> fractionBits
@@ -69,7 +83,8 @@ func splitLog(x float64) (sum wide, r float64) {
 
 // logTail returns (log(1+r) - r + r²/2) / r³.
 func logTail(r, r2 float64) float64 {
-	return 1./3 - r*(1./4) + r2*(1./5-r*(1./6)) + r2*r2*(1./7-r*(1./8)+r2*(1./9))
+	c := &constants.log
+	return c[0] + r*c[1] + r2*(c[2]+r*c[3]) + r2*r2*(c[4]+r*c[5]+r2*c[6])
 }
 
 // wideLog is good to about 66 bits.
@@ -91,34 +106,47 @@ func exceptionalLog(x float64, invalid func(float64) float64) float64 {
 	return invalid(x)
 }
 
+// fairLog is good to about 60 bits.
+func fairLog(x float64) wide {
+	sum, r := splitLog(x)
+	r2 := r * r
+	return orderedSum(sum.high, sum.low-0.5*r2+r*r2*logTail(r, r2))
+}
+
 func log(x float64) float64 {
 	if !isPositive(x) {
 		return exceptionalLog(x, invalid)
 	}
-	sum, r := splitLog(x)
-	r2 := r * r
-	return sum.high + (sum.low - 0.5*r2 + r*r2*logTail(r, r2))
+	return fairLog(x).high
 }
 
 func log2(x float64) float64 {
 	if !isPositive(x) {
 		return exceptionalLog(x, invalid)
 	}
-	const high = 0x1.71547652b82fep0
-	return wideLog(x).times(wide{high, math.Log2E - high}).float()
+	return fairLog(x).times(constants.log2E).float()
 }
 
-// log10 takes the exponent apart, as the C library does, so that the two round alike.
+// log10 takes the exponent apart, as the C library does, so that the two round alike. Where the natural logarithm is
+// nearly halfway between two floats, that library may take either, and its two results may be two units apart.
 func log10(x float64) float64 {
 	if !isPositive(x) {
 		return exceptionalLog(x, positiveInvalid)
 	}
 	const log2High = 0x1.34413509f6p-2
-	fraction, exponent := math.Frexp(x)
-	if exponent > 0 {
-		fraction, exponent = 2*fraction, exponent-1
+	bits := normalBits(x)
+	exponent := int64(bits-1023<<fractionBits) >> fractionBits
+	exponent -= exponent >> 63 // so that the fraction is on the same side of 1 as x
+	fraction := math.Float64frombits(bits - uint64(exponent)<<fractionBits)
+	from := func(natural float64) float64 {
+		return float64(exponent)*(math.Ln2/math.Ln10-log2High) + math.Log10E*natural + float64(exponent)*log2High
 	}
-	return float64(exponent)*(math.Ln2/math.Ln10-log2High) + math.Log10E*log(fraction) + float64(exponent)*log2High
+	natural := fairLog(fraction)
+	result, other := from(natural.float()), from(natural.high+natural.low*(1+1./8))
+	if apart := int64(math.Float64bits(result) - math.Float64bits(other)); apart > 1 || apart < -1 {
+		return (result + other) / 2
+	}
+	return result
 }
 
 func pow(x, y float64) float64 {

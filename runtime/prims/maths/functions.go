@@ -105,7 +105,7 @@ type boxed = value.Value
 
 func unboxedExp(_ *machine.Domain, x float64) float64   { return exp(x) }
 func unboxedExp2(_ *machine.Domain, x float64) float64  { return exp2(x) }
-func unboxedExpm1(_ *machine.Domain, x float64) float64 { return keepingNaN(math.Expm1, x) }
+func unboxedExpm1(_ *machine.Domain, x float64) float64 { return expm1(x) }
 func unboxedLog(_ *machine.Domain, x float64) float64   { return log(x) }
 func unboxedLog2(_ *machine.Domain, x float64) float64  { return log2(x) }
 func unboxedLog10(_ *machine.Domain, x float64) float64 { return log10(x) }
@@ -125,11 +125,11 @@ func unboxedAtanh(_ *machine.Domain, x float64) float64 { return atanh(x) }
 func unboxedSqrt(_ *machine.Domain, x float64) float64  { return math.Sqrt(x) }
 func unboxedCeil(_ *machine.Domain, x float64) float64  { return math.Ceil(x) }
 func unboxedFloor(_ *machine.Domain, x float64) float64 { return math.Floor(x) }
-func unboxedCbrt(_ *machine.Domain, x float64) float64  { return keepingNaN(math.Cbrt, x) }
+func unboxedCbrt(_ *machine.Domain, x float64) float64  { return cbrt(x) }
 func unboxedTrunc(_ *machine.Domain, x float64) float64 { return math.Trunc(x) }
 func unboxedRound(_ *machine.Domain, x float64) float64 { return math.Round(x) }
 func unboxedErf(_ *machine.Domain, x float64) float64   { return keepingNaN(math.Erf, x) }
-func unboxedErfc(_ *machine.Domain, x float64) float64  { return keepingNaN(math.Erfc, x) }
+func unboxedErfc(_ *machine.Domain, x float64) float64  { return erfc(x) }
 
 func unboxedPower(_ *machine.Domain, x, y float64) float64     { return pow(x, y) }
 func unboxedFmod(_ *machine.Domain, x, y float64) float64      { return fmod(x, y) }

@@ -23,7 +23,7 @@ func halfExp(x float64) float64 {
 func sinh(x float64) float64 {
 	size := math.Abs(x)
 	if size < dominant {
-		t := math.Expm1(size)
+		t := expm1(size)
 		if size < 1 {
 			return math.Copysign((2*t-t*t/(t+1))/2, x)
 		}
@@ -35,7 +35,7 @@ func sinh(x float64) float64 {
 func cosh(x float64) float64 {
 	switch size := math.Abs(x); {
 	case size < math.Ln2/2:
-		t := math.Expm1(size)
+		t := expm1(size)
 		return 1 + t*t/(2*(1+t))
 	case size < dominant:
 		t := exp(size)
@@ -50,12 +50,12 @@ func cosh(x float64) float64 {
 func tanh(x float64) float64 {
 	switch size := math.Abs(x); {
 	case size < 1:
-		t := math.Expm1(-2 * size)
+		t := expm1(-2 * size)
 		return math.Copysign(-t/(t+2), x)
 	case size >= dominant:
 		return math.Copysign(1, x)
 	default:
-		return math.Copysign(1-2/(math.Expm1(2*size)+2), x)
+		return math.Copysign(1-2/(expm1(2*size)+2), x)
 	}
 }
 

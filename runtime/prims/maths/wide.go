@@ -26,6 +26,12 @@ func (a wide) plus(b wide) wide {
 	return orderedSum(high, (a.high-(high-part))+(b.high-part)+(a.low+b.low))
 }
 
+// less returns a - b, for a b that is no larger.
+func (a wide) less(b wide) wide {
+	difference := orderedSum(a.high, -b.high)
+	return wide{difference.high, difference.low + a.low - b.low}
+}
+
 func (a wide) times(b wide) wide {
 	p := product(a.high, b.high)
 	return wide{p.high, p.low + (a.high*b.low + a.low*b.high)}
@@ -44,11 +50,13 @@ func (a wide) sqrt() wide {
 	return wide{root, (math.FMA(-root, root, a.high) + a.low) / (2 * root)}
 }
 
+// roundingShift leaves no bits for the fraction of a number that it is added to.
+const roundingShift = 0x1.8p52
+
 // nearest rounds x, which is below 2^51, to an integer.
 func nearest(x float64) (rounded float64, n int) {
-	const shift = 0x1.8p52
-	shifted := x + shift
-	return shifted - shift, int(math.Float64bits(shifted) - math.Float64bits(shift))
+	shifted := x + roundingShift
+	return shifted - roundingShift, int(math.Float64bits(shifted) - math.Float64bits(roundingShift))
 }
 
 // invalid is the result of a function of x outside its domain: x if that is a NaN, and otherwise the processor's NaN,
