@@ -38,10 +38,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_blit_string", Func: BlitBytes},
 	{Name: "caml_ml_string_length", Func: stringLength},
 	{Name: "caml_ml_bytes_length", Func: stringLength},
-	{Name: "caml_string_equal", Func: EqualStrings},
-	{Name: "caml_bytes_equal", Func: EqualStrings},
-	{Name: "caml_string_notequal", Func: UnequalStrings},
-	{Name: "caml_bytes_notequal", Func: UnequalStrings},
 	{Name: "caml_string_lessthan", Func: less},
 	{Name: "caml_string_lessequal", Func: lessOrEqual},
 	{Name: "caml_string_greaterthan", Func: greater},
@@ -50,8 +46,6 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_bytes_lessequal", Func: lessOrEqual},
 	{Name: "caml_bytes_greaterthan", Func: greater},
 	{Name: "caml_bytes_greaterequal", Func: greaterOrEqual},
-	{Name: "caml_string_compare", Func: CompareStrings},
-	{Name: "caml_bytes_compare", Func: CompareStrings},
 }
 
 // admit reports whether an array of this length can be made, and otherwise raises.

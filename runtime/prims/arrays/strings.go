@@ -1,8 +1,6 @@
 package arrays
 
 import (
-	"strings"
-
 	"caravan/runtime/machine"
 	"caravan/runtime/value"
 )
@@ -25,21 +23,6 @@ func BlitBytes(_ *machine.Domain, source, from, target, to, count value.Value) v
 }
 
 func stringLength(_ *machine.Domain, s value.Value) value.Value { return value.Int(s.Length()) }
-
-// EqualStrings is = on strings.
-func EqualStrings(_ *machine.Domain, a, b value.Value) value.Value {
-	return value.Bool(a.View() == b.View())
-}
-
-// UnequalStrings is <> on strings.
-func UnequalStrings(_ *machine.Domain, a, b value.Value) value.Value {
-	return value.Bool(a.View() != b.View())
-}
-
-// CompareStrings is String.compare.
-func CompareStrings(_ *machine.Domain, a, b value.Value) value.Value {
-	return value.Int(strings.Compare(a.View(), b.View()))
-}
 
 func less(_ *machine.Domain, a, b value.Value) value.Value { return value.Bool(a.View() < b.View()) }
 

@@ -10,7 +10,6 @@ import (
 
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
-	{Name: "caml_lex_engine", Func: scan},
 	{Name: "caml_new_lex_engine", Func: scanWithCaptures},
 	{Name: "caml_parse_engine", Func: parse},
 	{Name: "caml_set_parser_trace", Func: setTrace},
@@ -24,10 +23,8 @@ func (s shorts) at(i int) int { return int(*memory.At[int16](uintptr(s) + uintpt
 // sparseRows is a compressed table of a row for each state and a column for each character.
 type sparseRows struct{ base, accept, otherwise, entries, owners shorts }
 
-func (t *sparseRows) lookUp(state, char int) int { return t.lookUpFrom(t.base.at(state), state, char) }
-
-func (t *sparseRows) lookUpFrom(base, state, char int) int {
-	if i := base + char; t.owners.at(i) == state {
+func (t *sparseRows) lookUp(state, char int) int {
+	if i := t.base.at(state) + char; t.owners.at(i) == state {
 		return t.entries.at(i)
 	}
 	return t.otherwise.at(state)
@@ -60,46 +57,16 @@ func (b *lexerBuffer) enter(state int) int {
 // backtrack returns the action of the longest match.
 func (b *lexerBuffer) backtrack(d *machine.Domain) value.Value {
 	if b.position = b.lastPosition; b.lastAction == value.Int(-1) {
-		return d.Failwith("lexing: empty token")
+		return EmptyToken(d)
 	}
 	return b.lastAction
 }
 
-// scan returns an action, or a negative state if the buffer needs more input.
-func scan(d *machine.Domain, tables, from, buffer value.Value) value.Value {
-	moves, b := memory.At[sparseRows](uintptr(tables)), memory.At[lexerBuffer](uintptr(buffer))
-	state, position := b.enter(from.Int()), b.position.Int()
-	for text := b.text.BytesAt(0, b.length.Int()); state >= 0; {
-		base := moves.base.at(state)
-		if base < 0 {
-			b.position = value.Int(position)
-			return value.Int(-base - 1)
-		}
-		// While a state leads back to itself, as in a word or a comment, no load waits for the one before.
-		next := state
-		for ; position < len(text); position++ {
-			if next = moves.lookUpFrom(base, state, int(text[position])); next != state {
-				break
-			}
-		}
-		if action := moves.accept.at(state); action >= 0 {
-			b.lastPosition, b.lastAction = value.Int(position), value.Int(action)
-		}
-		switch {
-		case next != state:
-			state, position = next, position+1
-		case b.atEnd.Bool():
-			state = moves.lookUp(state, endOfInput)
-			b.atEnd = value.Bool(state < 0)
-		default:
-			b.position = value.Int(position)
-			return value.Int(-state - 1)
-		}
-	}
-	return b.backtrack(d)
-}
+// EmptyToken is how the assembly that runs rules without captures fails.
+func EmptyToken(d *machine.Domain) value.Value { return d.Failwith("lexing: empty token") }
 
-// scanWithCaptures is scan for rules that bind parts of their match. The two are apart so that the common one is tight.
+// scanWithCaptures runs rules that bind parts of their match. It returns an action, or a negative state if the buffer
+// needs more input.
 func scanWithCaptures(d *machine.Domain, tables, from, buffer value.Value) value.Value {
 	t, b := memory.At[lexerTables](uintptr(tables)), memory.At[lexerBuffer](uintptr(buffer))
 	for state := b.enter(from.Int()); ; {

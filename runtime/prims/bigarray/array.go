@@ -3,7 +3,6 @@ package bigarray
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"caravan/runtime/abi"
 	"caravan/runtime/machine"
@@ -68,33 +67,14 @@ func Count(dimensions []int) int {
 	return int(count)
 }
 
-// storage is the memory that an array and its views share: mapped if it is large, and otherwise Go's.
-type storage struct {
-	users                atomic.Int64
-	words                []uint64
-	mapping, mappedBytes uintptr
-}
-
-const leastMappedBytes = 1 << 20
-
-var pins machine.Pins[storage]
-
-// New returns an array of zeros. If there is no memory, it raises and returns false.
+// New returns an array whose elements are not set. If there is no memory, it raises and returns false.
 func New(d *machine.Domain, flags Flags, dimensions []int) (Array, bool) {
-	size, s := Count(dimensions)*flags.Kind().Bytes(), new(storage)
-	var data uintptr
-	if size < leastMappedBytes {
-		s.words = make([]uint64, max(1, (size+7)/8))
-		data = memory.Address(&s.words[0])
-		d.NoteGarbage(size + 64)
-	} else {
-		if data = memory.Map(uintptr(size)); data == 0 {
-			return Array(d.RaiseConstant(machine.OutOfMemory)), false
-		}
-		s.mapping, s.mappedBytes = data, uintptr(size)
-		memory.PreferHugePages(data, uintptr(size))
+	size := Count(dimensions) * flags.Kind().Bytes()
+	s := acquire(d, size)
+	if s == nil {
+		return Array(d.RaiseConstant(machine.OutOfMemory)), false
 	}
-	return newView(d, pins.Pin(s), size, data, flags, dimensions), true
+	return newView(d, s.pin, size, s.data, flags, dimensions), true
 }
 
 func newView(d *machine.Domain, owner uint64, newBytes int, data uintptr, flags Flags, dimensions []int) Array {
@@ -112,14 +92,4 @@ func newView(d *machine.Domain, owner uint64, newBytes int, data uintptr, flags 
 // view returns an array that shares a's elements from the given one on.
 func (a Array) view(d *machine.Domain, first int, flags Flags, dimensions []int) Array {
 	return newView(d, a.word(abi.BigarrayOwner), 0, a.address(first), flags, dimensions)
-}
-
-func release(block value.Value) {
-	owner := block.Word(abi.BigarrayOwner)
-	if s := pins.Get(owner); s.users.Add(-1) == 0 {
-		if s.mapping != 0 {
-			memory.Unmap(s.mapping, s.mappedBytes)
-		}
-		pins.Unpin(owner)
-	}
 }

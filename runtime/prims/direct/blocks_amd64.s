@@ -5,6 +5,12 @@
 // The most bytes that caravan_copy reads before it writes any.
 #define OVERLAP_BYTES 32
 
+#define COPY_WIDE(offset) \
+	VMOVDQU (R10)(offset*1), Y14; \
+	VMOVDQU 32(R10)(offset*1), Y15; \
+	VMOVDQU Y14, (R11)(offset*1); \
+	VMOVDQU Y15, 32(R11)(offset*1)
+
 // Copies SI bytes from R10 to R11, as a first and a last piece that may overlap. It keeps AX.
 ROUTINE(caravan_copy)
 	CMPQ SI, $8
@@ -51,6 +57,7 @@ above16:
 	RET
 
 long:
+	IF_WIDE(SI, const_wideBytes)
 	SUBQ $32, SI
 	XORL BX, BX
 
@@ -68,11 +75,35 @@ piece:
 	MOVOU X15, 16(R11)(SI*1)
 	RET
 
+	// Between the first and the last piece, the stores are aligned.
+wide:
+	VMOVDQU (R10), Y14
+	VMOVDQU Y14, (R11)
+	SUBQ    $64, SI
+	MOVL    R11, BX
+	NOTL    BX
+	ANDL    $31, BX
+	INCL    BX
+	CMPQ    BX, SI
+	JCC     wideLast
+
+widePiece:
+	COPY_WIDE(BX)
+	ADDQ $64, BX
+	CMPQ BX, SI
+	JCS  widePiece
+
+wideLast:
+	COPY_WIDE(SI)
+	VZEROUPPER
+	RET
+
 // Fills SI bytes at R11 with the word BX, over and over. It keeps AX.
 ROUTINE(caravan_fill)
 	CMPQ       SI, $16
 	JCS        below16
 	MOVQ       BX, X14
+	IF_WIDE(SI, const_wideBytes)
 	PUNPCKLQDQ X14, X14
 	MOVOU      X14, -16(R11)(SI*1)
 	LEAQ       -32(R11)(SI*1), SI
@@ -93,6 +124,29 @@ last:
 	MOVOU X14, (R11)
 
 done:
+	RET
+
+	// Either R11 and SI are whole words or the bytes of BX are alike, so aligning R11 keeps the pattern.
+wide:
+	VPBROADCASTQ X14, Y14
+	VMOVDQU      Y14, (R11)
+	LEAQ         -64(R11)(SI*1), SI
+	ADDQ         $32, R11
+	ANDQ         $-32, R11
+	CMPQ         R11, SI
+	JCC          wideLast
+
+widePiece:
+	VMOVDQA Y14, (R11)
+	VMOVDQA Y14, 32(R11)
+	ADDQ    $64, R11
+	CMPQ    R11, SI
+	JCS     widePiece
+
+wideLast:
+	VMOVDQU Y14, (SI)
+	VMOVDQU Y14, 32(SI)
+	VZEROUPPER
 	RET
 
 below16:

@@ -17,7 +17,33 @@
 	SHLQ $8, CX; \
 	JNE  different
 
-// Orders the strings AX and BX into CX. It keeps R10 and R11, and if it is undecided then AX and BX too.
+// Leaves CX zero, and the flags equal, if the strings AX and BX agree on 64 bytes from the given word.
+#define AGREE_WIDE(word) \
+	VMOVDQU   (AX)(word*8), Y14; \
+	VMOVDQU   32(AX)(word*8), Y15; \
+	VPCMPEQB  (BX)(word*8), Y14, Y14; \
+	VPCMPEQB  32(BX)(word*8), Y15, Y15; \
+	VPAND     Y14, Y15, Y15; \
+	VPMOVMSKB Y15, CX; \
+	INCL      CX
+
+// Goes to different, with SI at most 7 words before the difference, unless the strings AX and BX agree on their first
+// DI words, which are at least 8. It leaves DI 8 less.
+#define SCAN_WIDE(different) \
+	SUBQ    $8, DI; \
+	XORL    SI, SI; \
+scan: \
+	AGREE_WIDE(SI); \
+	JNE     different; \
+	ADDQ    $8, SI; \
+	CMPQ    SI, DI; \
+	JCS     scan; \
+	MOVQ    DI, SI; \
+	AGREE_WIDE(SI); \
+	JNE     different; \
+	VZEROUPPER
+
+// Orders the strings AX and BX into CX. It keeps R10 and R11.
 ROUTINE(caravan_orderStrings)
 	XORL SI, SI
 	FIRST_SEVEN((AX), (BX), differ)
@@ -27,10 +53,9 @@ ROUTINE(caravan_orderStrings)
 	SHRQ    $const_sizeShift, DI
 	DECQ    DI
 	JEQ     lengths
-	CMPQ    DI, $(const_longBytes/16)
-	JHI     long
 	CMPQ    DI, $4
 	JCS     word
+	IF_WIDE(DI, const_wideBytes/8)
 
 	// DI words are free of padding in both.
 pair:
@@ -52,6 +77,8 @@ word:
 	INCQ SI
 	CMPQ SI, DI
 	JCS  word
+
+last:
 	FIRST_SEVEN((AX)(SI*8), (BX)(SI*8), differ)
 
 lengths:
@@ -73,9 +100,15 @@ differ:
 	ORQ    $1, CX
 	RET
 
-long:
-	MOVL $const_undecided, CX
-	RET
+wide:
+	SCAN_WIDE(near)
+	ADDQ $8, SI
+	JMP  last
+
+near:
+	VZEROUPPER
+	ADDQ $8, DI
+	JMP  word
 
 ROUTINE(caml_string_compare)
 	MOVQ   (AX), CX
@@ -96,18 +129,13 @@ alike:
 	CMPQ AX, BX
 	JEQ  decided
 	CALL caravan_orderStrings(SB)
-	CMPL CX, $const_undecided
-	JEQ  slow
 
 decided:
 	LEAQ 1(CX)(CX*1), AX
 	RET
 
-slow:
-	THROUGH_LIGHT_GATE(·goCompareStrings)
-
 // Equal strings have equal words, padding included. The last word comes second, as the likeliest to differ.
-#define STRING_EQUALITY(ifEqual, ifUnequal, function) \
+#define STRING_EQUALITY(ifEqual, ifUnequal) \
 	MOVQ     (AX), CX; \
 	CMPQ     CX, (BX); \
 	JNE      unequal; \
@@ -122,8 +150,7 @@ slow:
 	JCS      equal; \
 	CMPQ     AX, BX; \
 	JEQ      equal; \
-	CMPQ     CX, $(const_longBytes/16); \
-	JHI      slow; \
+	IF_WIDE(CX, const_wideBytes/8-2); \
 pair: \
 	MOVOU    (AX)(CX*8), X14; \
 	MOVOU    (BX)(CX*8), X15; \
@@ -136,17 +163,21 @@ pair: \
 equal: \
 	MOVL     $ifEqual, AX; \
 	RET; \
+wide: \
+	LEAQ     2(CX), DI; \
+	SCAN_WIDE(different); \
+	JMP      equal; \
+different: \
+	VZEROUPPER; \
 unequal: \
 	MOVL     $ifUnequal, AX; \
-	RET; \
-slow: \
-	THROUGH_LIGHT_GATE(function)
+	RET
 
 ROUTINE(caml_string_equal)
-	STRING_EQUALITY(3, 1, ·goEqualStrings)
+	STRING_EQUALITY(3, 1)
 
 ROUTINE(caml_string_notequal)
-	STRING_EQUALITY(1, 3, ·goUnequalStrings)
+	STRING_EQUALITY(1, 3)
 
 // Orders the values AX and BX into CX, or leaves them as they were and is undecided: on a NaN, a lazy value, anything
 // that raises, and deep nesting. It walks the fields from SI to R10, whose partners lie DI further on, and stacks the
@@ -258,8 +289,6 @@ strings:
 	MOVQ  SI, const_spilled(R14)
 	MOVQ  DI, const_spilled+8(R14)
 	CALL  caravan_orderStrings(SB)
-	CMPL  CX, $const_undecided
-	JEQ   giveUp
 	TESTL CX, CX
 	JNE   done
 	MOVQ  const_spilled(R14), SI

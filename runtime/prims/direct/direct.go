@@ -3,8 +3,11 @@
 package direct
 
 import (
+	"golang.org/x/sys/cpu"
+
 	"caravan/runtime/abi"
 	"caravan/runtime/prims/arrays"
+	"caravan/runtime/prims/automata"
 	"caravan/runtime/prims/channel"
 	"caravan/runtime/prims/murmur"
 	"caravan/runtime/prims/numerals"
@@ -13,10 +16,12 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 43
+const tableLength = 44
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
+
+var hasAVX2 = cpu.X86.HasAVX2
 
 // The Go primitives that assembly falls back on.
 var (
@@ -28,9 +33,6 @@ var (
 	goGreater        = structural.Greater
 	goGreaterOrEqual = structural.GreaterOrEqual
 	goHash           = structural.Hash
-	goEqualStrings   = arrays.EqualStrings
-	goUnequalStrings = arrays.UnequalStrings
-	goCompareStrings = arrays.CompareStrings
 	goCreateBytes    = arrays.CreateBytes
 	goFill           = arrays.Fill
 	goBlitBytes      = arrays.BlitBytes
@@ -44,6 +46,7 @@ var (
 	goInputBytes     = channel.InputBytes
 	goFormatInt      = numerals.FormatInt
 	goNewBlock       = objects.NewBlock
+	goEmptyToken     = automata.EmptyToken
 	goDuplicate      = objects.Duplicate
 )
 
@@ -81,6 +84,8 @@ const (
 
 	// longBytes is where Go's wider vectors repay the way there.
 	longBytes = 8 * abi.MaxYoungWords
+	// wideBytes is the least that the loops on 32-byte vectors take.
+	wideBytes = 64
 	// undecided is the order of values that only Go can compare.
 	undecided = 2
 

@@ -37,3 +37,10 @@
 	IMUL3Q $(1<<const_sizeShift), words, scratch; \
 	ORQ    tag, scratch; \
 	MOVQ   scratch, -8(block)
+
+// Goes to wide if the unsigned count is at least the given one and the processor has 32-byte vectors.
+#define IF_WIDE(count, least) \
+	CMPQ count, $(least); \
+	JCS  3(PC); \
+	CMPB ·hasAVX2(SB), $0; \
+	JNE  wide

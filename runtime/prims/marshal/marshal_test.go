@@ -25,6 +25,7 @@ var domain = sync.OnceValue(func() *machine.Domain {
 func sample(d *machine.Domain) []byte {
 	text := d.NewString("shared")
 	array, _ := bigarray.New(d, bigarray.Flags(bigarray.Int), []int{2, 3})
+	clear(array.Bytes())
 	v := d.Block(17, value.Int(-300), text, d.Block(1, text, d.NewFloat(1.5)), d.NewBoxed(abi.CustomNativeint, 1<<40),
 		value.Value(array), d.Filled(2, abi.DoubleArrayTag, value.Unit), machine.NotFound.Constructor(), machine.Atom(0))
 	return bytes.Clone(new(encoder).encode(d, v, value.EmptyList)[smallHeaderBytes:])
