@@ -17,30 +17,56 @@
 	SHLQ $8, CX; \
 	JNE  different
 
-// Leaves CX zero, and the flags equal, if the strings AX and BX agree on 64 bytes from the given word.
-#define AGREE_WIDE(word) \
-	VMOVDQU   (AX)(word*8), Y14; \
-	VMOVDQU   32(AX)(word*8), Y15; \
-	VPCMPEQB  (BX)(word*8), Y14, Y14; \
-	VPCMPEQB  32(BX)(word*8), Y15, Y15; \
-	VPAND     Y14, Y15, Y15; \
+// Clears in Y15 each byte at which the strings AX and BX differ, in the 32 at an offset from the word SI.
+#define MATCH_WIDE(offset) \
+	VMOVDQU  offset(AX)(SI*8), Y14; \
+	VPCMPEQB offset(BX)(SI*8), Y14, Y14; \
+	VPAND    Y14, Y15, Y15
+
+// Sets Y15 from the first 64 bytes.
+#define START_MATCH \
+	VMOVDQU  (AX)(SI*8), Y15; \
+	VPCMPEQB (BX)(SI*8), Y15, Y15; \
+	MATCH_WIDE(32)
+
+#define UNLESS_MATCHED(different) \
 	VPMOVMSKB Y15, CX; \
-	INCL      CX
+	INCL      CX; \
+	JNE       different
 
 // Goes to different, with SI at most 7 words before the difference, unless the strings AX and BX agree on their first
-// DI words, which are at least 8. It leaves DI 8 less.
+// DI words, which are at least 8. It leaves DI 8 less, and if they agree SI the same. Long strides align the loads from AX.
 #define SCAN_WIDE(different) \
-	SUBQ    $8, DI; \
-	XORL    SI, SI; \
+	SUBQ $8, DI; \
+	XORL SI, SI; \
+	CMPQ DI, $16; \
+	JCS  scan; \
+	START_MATCH; \
+	UNLESS_MATCHED(different); \
+	LEAQ 64(AX), SI; \
+	ANDQ $-32, SI; \
+	SUBQ AX, SI; \
+	SHRQ $3, SI; \
+stride: \
+	START_MATCH; \
+	MATCH_WIDE(64); \
+	MATCH_WIDE(96); \
+	UNLESS_MATCHED(scan); \
+	LEAQ 24(SI), CX; \
+	ADDQ $16, SI; \
+	CMPQ CX, DI; \
+	JCS  stride; \
+	JMP  more; \
 scan: \
-	AGREE_WIDE(SI); \
-	JNE     different; \
-	ADDQ    $8, SI; \
-	CMPQ    SI, DI; \
-	JCS     scan; \
-	MOVQ    DI, SI; \
-	AGREE_WIDE(SI); \
-	JNE     different; \
+	START_MATCH; \
+	UNLESS_MATCHED(different); \
+	ADDQ $8, SI; \
+more: \
+	CMPQ SI, DI; \
+	JCS  scan; \
+	MOVQ DI, SI; \
+	START_MATCH; \
+	UNLESS_MATCHED(different); \
 	VZEROUPPER
 
 // Orders the strings AX and BX into CX. It keeps R10 and R11.

@@ -109,13 +109,11 @@ func angle(y, x float64) wide {
 	rounded, steps := nearest(y / x * float64(slopeSteps))
 	near := rounded / float64(slopeSteps)
 	// The point, after turning back by the angle whose tangent is near.
-	drop, gain := product(near, x), product(near, y)
-	run := orderedSum(x, gain.high)
-	rise, inverse := y-drop.high, 1/run.high
-	rest := wide{high: (rise - drop.low) * inverse}
-	rest.low = (math.FMA(-rest.high, run.high, rise) - drop.low - rest.high*(run.low+gain.low)) * inverse
+	rise, run := math.FMA(-near, x, y), math.FMA(near, y, x)
+	rest := wide{high: rise}.over(wide{run, math.FMA(near, y, x-run)})
 	r2 := rest.high * rest.high
-	rest.low += rest.high * r2 * (-1./3 + r2*(1./5) + r2*r2*(-1./7+r2*(1./9)))
+	c := &constants.atan
+	rest.low += rest.high * r2 * (c[0] + r2*c[1] + r2*r2*(c[2]+r2*c[3]))
 	sum := orderedSum(arctangents[steps].high, rest.high)
 	sum.low += arctangents[steps].low + rest.low
 	if steep {

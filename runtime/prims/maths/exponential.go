@@ -55,10 +55,7 @@ func wideExp(x wide) float64 {
 
 func exp(x float64) float64 { return wideExp(wide{high: x}) }
 
-func exp2(x float64) float64 {
-	const high = 0x1.62e42fefa39efp-1
-	return wideExp(wide{high, math.Ln2 - high}.times(wide{high: x}))
-}
+func exp2(x float64) float64 { return wideExp(constants.fullLn2.times(wide{high: x})) }
 
 func isPositive(x float64) bool { return math.Float64bits(x)-1 < math.Float64bits(math.MaxFloat64) }
 
@@ -133,16 +130,15 @@ func log10(x float64) float64 {
 	if !isPositive(x) {
 		return exceptionalLog(x, positiveInvalid)
 	}
-	const log2High = 0x1.34413509f6p-2
 	bits := normalBits(x)
 	exponent := int64(bits-1023<<fractionBits) >> fractionBits
 	exponent -= exponent >> 63 // so that the fraction is on the same side of 1 as x
 	fraction := math.Float64frombits(bits - uint64(exponent)<<fractionBits)
 	from := func(natural float64) float64 {
-		return float64(exponent)*(math.Ln2/math.Ln10-log2High) + math.Log10E*natural + float64(exponent)*log2High
+		return float64(exponent)*constants.log10Of2.low + math.Log10E*natural + float64(exponent)*constants.log10Of2.high
 	}
 	natural := fairLog(fraction)
-	result, other := from(natural.float()), from(natural.high+natural.low*(1+1./8))
+	result, other := from(natural.float()), from(natural.high+natural.low*constants.log10Nudge)
 	if apart := int64(math.Float64bits(result) - math.Float64bits(other)); apart > 1 || apart < -1 {
 		return (result + other) / 2
 	}

@@ -18,6 +18,9 @@ external boxed_cos : float -> float = "caml_cos_float"
 external boxed_tan : float -> float = "caml_tan_float"
 external boxed_asin : float -> float = "caml_asin_float"
 external boxed_acos : float -> float = "caml_acos_float"
+external boxed_atan2 : float -> float -> float = "caml_atan2_float"
+external boxed_log10 : float -> float = "caml_log10_float"
+external boxed_exp2 : float -> float = "caml_exp2_float"
 external boxed_pow : float -> float -> float = "caml_power_float"
 
 let () =
@@ -32,4 +35,5 @@ let () =
       Printf.printf "%s %b\n" name (List.for_all (fun x -> Int64.unsigned_compare (apart x) 1L <= 0) inputs))
     [ "exp", exp, boxed_exp; "log", log, boxed_log; "log2", Float.log2, boxed_log2; "sin", sin, boxed_sin; "cos", cos, boxed_cos;
       "tan", tan, boxed_tan; "asin", asin, boxed_asin; "acos", acos, boxed_acos;
+      "log10", log10, boxed_log10; "exp2", Float.exp2, boxed_exp2; "atan", atan, (fun x -> boxed_atan2 x 1.); "atan2", atan2 (-3.), boxed_atan2 (-3.);
       "base", (fun x -> x ** 7.3), (fun x -> boxed_pow x 7.3); "power", ( ** ) 1.9, boxed_pow 1.9 ]

@@ -6,7 +6,7 @@ let check holds = if not holds then incr faults
 let text length = String.init length (fun i -> Char.chr (i * 7 mod 200))
 
 let () =
-  for length = 0 to 270 do
+  for length = 0 to 410 do
     let s = text length in
     check (String.equal s (text length) && String.compare s (text length) = 0);
     List.iter (fun extra -> check (String.compare s (s ^ extra) < 0 && compare (Obj.repr [ s ^ extra ]) (Obj.repr [ s ]) > 0))
@@ -17,7 +17,7 @@ let () =
     done;
     for start = 0 to 33 do
       let written write expected =
-        let target = Bytes.make 320 '.' in
+        let target = Bytes.make 450 '.' in
         write target;
         Bytes.iteri (fun i c -> check (c = if i < start || i >= start + length then '.' else expected (i - start))) target
       in
