@@ -72,7 +72,7 @@ func (t *task) unboundModuleHint(path string) string {
 		}
 	}
 	switch {
-	case head == "Unix" || head == "Str" || head == "Thread" || head == "Dynlink":
+	case head == "Unix" || head == "UnixLabels" || head == "Str" || head == "Thread" || head == "Dynlink":
 		return fmt.Sprintf("Caravan does not provide the %s library yet.", head)
 	case t.Bazel.HasModuleDeps:
 		return fmt.Sprintf("If %s exists, the deps or module_deps of %s is stale. %s", path, t.Bazel.Label, regenerate)

@@ -104,6 +104,9 @@ func (l *linker) bind(u *unit, symbol obj.SymbolID) targetID {
 			return id
 		}
 	}
+	if name == memprofStart && u.Name != memprofUnit {
+		return 0
+	}
 	if known, ok := l.known[name]; ok {
 		return known
 	}
@@ -118,6 +121,13 @@ func (l *linker) bind(u *unit, symbol obj.SymbolID) targetID {
 	l.known[name] = id
 	return id
 }
+
+// A use of Gc.Memprof is certain only outside its own unit, all of which a program keeps by passing Gc as a module.
+// In the other cases the primitive raises.
+const (
+	memprofStart = obj.PrimitivePrefix + "caml_memprof_start"
+	memprofUnit  = "Stdlib__Gc"
+)
 
 // search finds an atom whose name does not say which unit has it.
 func (l *linker) search(name ir.Symbol) targetID {
@@ -156,8 +166,11 @@ func (l *linker) nameOf(id targetID) ir.Symbol { return l.unitOf(id).Symbols[id-
 // undefined reports that user needs name, and how the program comes to need user.
 func (l *linker) undefined(user targetID, name ir.Symbol) error {
 	text := fmt.Sprintf("%s uses %s, which none of the linked units defines", l.nameOf(user), name)
-	if primitive, ok := strings.CutPrefix(string(name), obj.PrimitivePrefix); ok {
-		text = fmt.Sprintf("%s uses the external %q, which Caravan's runtime does not provide", l.nameOf(user), primitive)
+	if name == memprofStart {
+		text = fmt.Sprintf("%s uses Gc.Memprof, which Caravan does not support yet", l.nameOf(user))
+	} else if primitive, ok := strings.CutPrefix(string(name), obj.PrimitivePrefix); ok {
+		text = fmt.Sprintf("%s uses the external %q, which Caravan's runtime does not provide: C stubs are not supported yet",
+			l.nameOf(user), primitive)
 	}
 	const maxSteps = 8
 	for step, id := 0, l.targets[user].user; step < maxSteps && id != 0; step, id = step+1, l.targets[id].user {

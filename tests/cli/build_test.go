@@ -39,7 +39,9 @@ func TestBadInputAndWrongCalls(t *testing.T) {
 	f := harness.NewFolder(t, files{
 		"ok.ml": "let x = 1", "sub/ok.ml": "", "syntax.ml": "let x = )", "typo.ml": "\nlet x = 1 + \"2\"",
 		"follower.ml": "let y = Typo.x", "lost.ml": "let x = Nowhere.x", "posix.ml": "let x = Unix.time ()",
-		"a.ml": "let x = B.x", "b.ml": "let x = C.x", "c.ml": "let x = A.x", "stdlib.ml": "",
+		"stub.ml":    `external f : int -> int = "my_stub" let _ = f 1`,
+		"sampler.ml": "let _ = Gc.Memprof.(start ~sampling_rate:0.1 null_tracker)",
+		"a.ml":       "let x = B.x", "b.ml": "let x = C.x", "c.ml": "let x = A.x", "stdlib.ml": "",
 		"abstract.mli": "val x : int", "needy.ml": "let () = print_int Abstract.x", "warn.ml": "let f (Some x) = x",
 	})
 	if err := os.Symlink("ok.ml", f.Path("alias")); err != nil {
@@ -56,6 +58,8 @@ func TestBadInputAndWrongCalls(t *testing.T) {
 		{"build -o p missing.ml", 1, `^File "missing.ml".*no such file`},
 		{"build -o p lost.ml", 1, `^File "lost.ml", line 1, characters 8-.*module Nowhere is not defined`},
 		{"build -o p posix.ml", 1, `does not provide the Unix library yet`},
+		{"build -o p -build-dir= stub.ml", 1, `"my_stub".*C stubs are not supported yet`},
+		{"build -o p -build-dir= -O2 sampler.ml", 1, `uses Gc.Memprof, which Caravan does not support yet`},
 		{"build -o p a.ml b.ml c.ml", 1, `^File "a.ml", line 1.*A -> B -> C -> A.*"b.ml".*"c.ml"`},
 		{"build -o p ok.ml sub/ok.ml", 1, `ok.ml and sub/ok.ml both define the module Ok`},
 		{"build -o p stdlib.ml", 1, `already defines the module Stdlib`},
