@@ -66,12 +66,14 @@ func acquire(d *machine.Domain, size int) *storage {
 }
 
 func reuse(class int) (s *storage) {
-	spare.Lock()
+	if machine.Parallel() {
+		spare.Lock()
+		defer spare.Unlock()
+	}
 	if list := spare.classes[class]; len(list) > 0 {
 		s, spare.classes[class] = list[len(list)-1], list[:len(list)-1]
 		spare.bytes -= s.footprint()
 	}
-	spare.Unlock()
 	return s
 }
 

@@ -81,10 +81,8 @@ func (h *header) append(out []byte) []byte {
 		}
 		return out
 	}
-	for _, word := range [...]uint64{magicSmall, h.length, h.objects, h.words32, h.words64} {
-		out = order.AppendUint32(out, uint32(word))
-	}
-	return out
+	out = order.AppendUint64(order.AppendUint64(out, magicSmall<<32|h.length), h.objects<<32|h.words32)
+	return order.AppendUint32(out, uint32(h.words64))
 }
 
 // measure takes at least leastHeaderBytes. It returns the sizes of the header and of the data, or what is wrong.
