@@ -161,11 +161,24 @@ func nonVirtual(s setting) string {
 // complete ends the checking of sig: its private methods, the dummy one too, leave the type of self.
 func complete(e *env.Env, s setting, span source.Span, sig *types.ClassSignature) {
 	catchUp(e, s, span, sig)
+	refuseEqualHashes(span, sig)
 	fields, _ := unify.Expand(e, sig.Self).Methods()
 	for _, field := range fields {
 		if field.Presence.Repr().Visibility == types.Private {
 			e.Ctx.LinkPresence(field.Presence, types.HiddenMethod)
 		}
+	}
+}
+
+// refuseEqualHashes fails if a call could not tell two public methods apart.
+func refuseEqualHashes(span source.Span, sig *types.ClassSignature) {
+	byHash := make(map[int32]string, len(sig.Methods))
+	for _, name := range publicMethods(sig) {
+		hash := types.HashTag(name)
+		if other, taken := byHash[hash]; taken {
+			diag.Failf(span, "The methods %s and %s would be the same number at run time, so one object cannot have both.", other, name)
+		}
+		byHash[hash] = name
 	}
 }
 

@@ -114,7 +114,7 @@ func (m Match) checkFragile(rows []row, variantTypes []*types.Path) {
 	for _, path := range variantTypes {
 		if s := (search{extended: path}); !s.run(rows, cons(wildcard, nil)) {
 			m.Reporter.Warnf(diag.FragileMatch, m.Span,
-				"if the type %s gains a constructor, a wildcard in this match will take it without a warning.", path)
+				"if the type %s gains a constructor, a wildcard in this match will take it without a warning.", env.SourceName(path))
 		}
 	}
 }

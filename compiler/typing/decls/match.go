@@ -35,6 +35,7 @@ func (m Matcher) Alerts(name string, got, want []types.Alert) {
 	for _, alert := range got {
 		if !slices.ContainsFunc(want, func(kept types.Alert) bool { return kept.Kind == alert.Kind }) {
 			m.Env.ReportAlerts(m.Span, name, []types.Alert{alert})
+			m.Env.ReportMutationAlerts(m.Span, name, []types.Alert{alert})
 		}
 	}
 }

@@ -64,3 +64,12 @@ func (e *Env) ReportAlerts(span source.Span, name string, alerts []types.Alert) 
 		e.Reporter.Alert(alert.Kind, span, text)
 	}
 }
+
+// ReportMutationAlerts reports those alerts of a field that are about assigning to it.
+func (e *Env) ReportMutationAlerts(span source.Span, field string, alerts []types.Alert) {
+	for _, alert := range alerts {
+		if alert.Kind == deprecatedMutable {
+			e.ReportAlerts(span, "assigning to the field "+field, []types.Alert{{Kind: deprecated, Message: alert.Message}})
+		}
+	}
+}

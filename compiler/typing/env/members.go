@@ -118,11 +118,7 @@ func (e *Env) UseConstructor(span source.Span, c *types.Constructor, use types.U
 func (e *Env) UseField(span source.Span, f *types.RecordField, use types.Use) {
 	e.useMember(span, f.Name, &f.Info, f.TypePath(), use)
 	if use&types.Mutated != 0 && !e.quiet {
-		for _, alert := range f.Alerts {
-			if alert.Kind == deprecatedMutable {
-				e.ReportAlerts(span, "assigning to the field "+f.Name, []types.Alert{{Kind: deprecated, Message: alert.Message}})
-			}
-		}
+		e.ReportMutationAlerts(span, f.Name, f.Alerts)
 	}
 }
 

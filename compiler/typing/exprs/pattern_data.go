@@ -72,9 +72,9 @@ func (p *patternChecker) constructorArguments(x *ast.ConstructPattern, construct
 		args = []ast.Pattern{arg}
 	}
 	requireArity(x.Span, x.Name, constructor, len(args))
-	if literal, ok := arg.(*ast.ConstantPattern); ok && constructor.Kind == types.ExtensionTag && hasUnstableMessage(constructor) {
-		p.reporter.Warnf(diag.FragileLiteralPattern, literal.Span,
-			"this exception's message is meant for people and may change; match _ instead.")
+	if constructor.Kind == types.ExtensionTag && hasUnstableMessage(constructor) && (isConstant(arg) || isTuple && slices.ContainsFunc(tuple.Elems, isConstant)) {
+		p.reporter.Warnf(diag.FragileLiteralPattern, arg.Loc(),
+			"this exception's argument is meant for people and may change; match _ instead.")
 	}
 	return args
 }
@@ -83,7 +83,14 @@ func (p *patternChecker) constructorArguments(x *ast.ConstructPattern, construct
 func hasUnstableMessage(exception *types.Constructor) bool {
 	path := exception.Extension
 	standard := path.Head().Kind == types.PredefIdent || path.Kind == types.DotPath && path.Parent.Name == "Stdlib"
-	return standard && (path.Name == "Failure" || path.Name == "Invalid_argument" || path.Name == "Sys_error")
+	return standard && slices.Contains([]string{
+		"Failure", "Invalid_argument", "Sys_error", "Match_failure", "Assert_failure", "Undefined_recursive_module",
+	}, path.Name)
+}
+
+func isConstant(pattern ast.Pattern) bool {
+	_, ok := pattern.(*ast.ConstantPattern)
+	return ok
 }
 
 func requireArity(span source.Span, name *ast.LongIdent, constructor *types.Constructor, given int) {

@@ -174,3 +174,8 @@ let (_ : int) = (new D.d)#n
 module rec A : sig class type t = object method b : B.t end end = A
 and B : sig class type t = object method a : A.t end end = B
 let f (a : A.t) : B.t = a#b#a#b
+
+(* case: two methods with one hash *)
+let o = object method azdwbie = 1 method c7diagq = 2 end (* ERROR "same number at run time" *)
+class a = object method azdwbie = 1 end
+class b = object inherit a method c7diagq = 2 end (* ERROR "same number at run time" *)

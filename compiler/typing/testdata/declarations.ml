@@ -105,3 +105,10 @@ module M : sig type t end = struct
     | Excused [@warning "-37"]
     | Unused (* WARNING "the constructor Unused is never used" *)
 end
+
+(* case: a field that should no longer be assigned *)
+[@@@alert "+deprecated"]
+type t = { mutable x : int [@deprecated_mutable "use set"] }
+let read r = r.x
+let write r = r.x <- 1 (* WARNING "assigning to the field x use set" *)
+type again = t = { mutable x : int } (* WARNING "assigning to the field x" *)
