@@ -122,9 +122,22 @@ func (l *lexer) normaliseName(start, end int) string {
 			}
 		}
 		if r >= utf8.RuneSelf && !isLatin9Letter(r) {
-			diag.Failf(spanOf(start, end), "A name cannot contain the character %U", r)
+			diag.Fail(diag.Errorf(spanOf(start, end), "The character %#U can only appear in a string or a comment", r).WithHint(lookalikeHint(r)))
 		}
 		letters = append(letters, r)
 	}
 	return string(letters)
+}
+
+// lookalikeHint recognises what word processors and web pages put in place of ASCII.
+func lookalikeHint(r rune) string {
+	switch {
+	case unicode.IsSpace(r):
+		return "It looks like a space. Replace it by an ordinary one."
+	case unicode.Is(unicode.Cf, r):
+		return "It is invisible. Delete it."
+	case unicode.Is(unicode.Quotation_Mark, r):
+		return `Use the straight quotes " and '.`
+	}
+	return ""
 }

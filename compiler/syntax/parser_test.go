@@ -142,6 +142,7 @@ func TestErrors(t *testing.T) {
 		{`let a = "b`, `"`, "never closed", ""},
 		{`(* " *)`, "(*", "a string inside it", `"`},
 		{`'\300'`, `'\300'`, "above 255", ""},
+		{"let\u00a0a = 1", "let\u00a0a", "U+00A0", ""},
 		{"12ab", "12ab", "well-formed number", ""},
 		{"caf\xe9", "caf\xe9", "not valid UTF-8", ""},
 		{"let ) \x00", ")", "expected a pattern", ""},

@@ -36,6 +36,8 @@ type Match struct {
 	// It may replace wildcards by constructors up to explode deep. It returns the refined pattern,
 	// or nil if no value has that shape. If Inhabited is nil, every shape has values.
 	Inhabited func(witness typed.Pattern, explode int) typed.Pattern
+
+	effort *effort
 }
 
 // explodeDepth is how far wildcards are split when looking for a reason that a pattern is empty.
@@ -66,9 +68,13 @@ func CheckExhaustive(m Match) (total bool) {
 	if len(m.Cases) == 1 {
 		explode = explodeDepth
 	}
-	missing := m.unhandled(rows, wildcard, explode)
+	var missing *pattern
+	if m.effort = effortFor(len(rows), m.Span); !m.effort.suffices(func() { missing = m.unhandled(rows, wildcard, explode) }) {
+		m.Reporter.Warnf(diag.PartialMatch, m.Span, "this match is too large to check, so it may not be exhaustive. A last case for _ settles that.")
+		return false
+	}
 	if missing == nil {
-		m.checkFragile(rows, c.variantTypes)
+		m.effort.suffices(func() { m.checkFragile(rows, c.variantTypes) })
 		return true
 	}
 	if m.Reporter.Enabled(diag.PartialMatch) {
@@ -112,7 +118,7 @@ func (m Match) checkFragile(rows []row, variantTypes []*types.Path) {
 		return
 	}
 	for _, path := range variantTypes {
-		if s := (search{extended: path}); !s.run(rows, cons(wildcard, nil)) {
+		if s := (search{effort: m.effort, extended: path}); !s.run(rows, cons(wildcard, nil)) {
 			m.Reporter.Warnf(diag.FragileMatch, m.Span,
 				"if the type %s gains a constructor, a wildcard in this match will take it without a warning.", env.SourceName(path))
 		}
@@ -121,10 +127,10 @@ func (m Match) checkFragile(rows []row, variantTypes []*types.Path) {
 
 // unhandled returns an example of a value that matches query and none of rows, or nil.
 func (m Match) unhandled(rows []row, query *pattern, explode int) (example *pattern) {
-	if s := (search{}); !s.run(rows, cons(query, nil)) {
+	if s := (search{effort: m.effort}); !s.run(rows, cons(query, nil)) {
 		return nil
 	}
-	s := search{accept: func(witness *pattern) bool {
+	s := search{effort: m.effort, accept: func(witness *pattern) bool {
 		example = m.inhabitant(witness, explode)
 		return example != nil
 	}}

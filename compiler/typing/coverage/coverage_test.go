@@ -241,3 +241,22 @@ func TestAgainstEveryValue(t *testing.T) {
 		}
 	}
 }
+
+func TestHardMatchIsTakenAsPartial(t *testing.T) {
+	const columns, cases = 60, 260
+	random := rand.New(rand.NewPCG(1, 1))
+	var patterns []typed.Pattern
+	for range cases {
+		elems := slices.Repeat([]typed.Pattern{anything}, columns)
+		for _, column := range random.Perm(columns)[:3] {
+			elems[column] = []typed.Pattern{a, or(b, c(anything))}[random.IntN(2)]
+		}
+		patterns = append(patterns, tuple(elems...))
+	}
+	m := matchOf(patterns...)
+	total := CheckExhaustive(m)
+	CheckUnused(m)
+	if found := m.Reporter.Diagnostics(); total || len(found) != 1 || !strings.Contains(found[0].Text, "too large to check") {
+		t.Errorf("total is %v, with %v", total, found)
+	}
+}

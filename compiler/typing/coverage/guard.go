@@ -51,7 +51,7 @@ func (c *converter) isAmbiguous(variable *types.Ident, source typed.Pattern, ear
 					rows = append(rows, c.row(before.Pattern))
 				}
 			}
-			if s := (search{}); s.run(rows, cons(intersect(first.pattern, second.pattern), nil)) {
+			if s := (search{effort: effortFor(len(rows), source.Base().Span)}); s.run(rows, cons(intersect(first.pattern, second.pattern), nil)) {
 				return true
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 // A search looks for values that match a query and no row.
 type search struct {
+	effort *effort
 	// accept is offered each such value until it takes one. If it is nil, the search only finds out whether there is any.
 	accept func(witness *pattern) bool
 	// extended is a type that is assumed to have one more constructor.
@@ -42,7 +43,7 @@ func (s *search) run(rows []row, query *cell) bool {
 	if first := rows[0].cells; len(rows) == 1 && q.kind == anyKind && first.pattern.kind == orKind && first.next != nil && first.next.refutable {
 		return s.runSingleRow(rows[0], query)
 	}
-	c := split(rows)
+	c := s.effort.split(rows)
 	switch {
 	case !c.isCoherent():
 		return false
@@ -71,7 +72,7 @@ func (s *search) runWildcard(c *column, rest *cell) bool {
 		if len(c.groups) == 0 || s.accept == nil {
 			return s.after(step{wildcard, true}, c.others(), rest)
 		}
-		if probe := (search{}); !probe.run(c.others(), rest) {
+		if probe := (search{effort: s.effort}); !probe.run(c.others(), rest) {
 			return false
 		}
 	}

@@ -56,7 +56,9 @@ func CheckUnused(m Match) {
 		p.track(nil)
 		rows[i] = row{cells: cons(p, nil), source: p, guarded: source.Guarded}
 	}
-	markReachable(rows)
+	marking := effortFor(len(rows), m.Span)
+	decided := marking.suffices(func() { marking.markReachable(rows) })
+	m.effort = effortFor(len(rows), m.Span)
 
 	// Asking the type checker is slow, so only a case that earlier GADT cases narrow is tried for warning 56.
 	findsUnreachable := c.hasGeneralised && m.Reporter.Enabled(diag.UnreachableCase)
@@ -67,12 +69,14 @@ func CheckUnused(m Match) {
 		narrowed := len(earlier) > 0 && (p.kind != constructorKind || headsSeen[p.head])
 		switch {
 		case source.Refutation:
+			m.effort = effortFor(len(rows), span)
 			if example := m.unhandled(earlier, p, explodeDepth); example != nil {
 				diag.Failf(span, "This case claims that no value reaches it, but one can: %s", example)
 			}
+		case !decided:
 		case !p.used:
 			m.Reporter.Warnf(diag.RedundantCase, span, "this case is never used: earlier ones take all that it matches.")
-		case findsUnreachable && narrowed && m.unhandled(earlier, p, explodeDepth) == nil:
+		case findsUnreachable && narrowed && m.isUnreachable(earlier, p):
 			m.Reporter.Warnf(diag.UnreachableCase, span,
 				"the types let no value reach this case. Make its body a dot (-> .) to have that checked.")
 		default:
@@ -84,8 +88,13 @@ func CheckUnused(m Match) {
 	}
 }
 
+func (m Match) isUnreachable(earlier []row, p *pattern) (unreachable bool) {
+	m.effort.suffices(func() { unreachable = m.unhandled(earlier, p, explodeDepth) == nil })
+	return unreachable
+}
+
 // markReachable decides for all rows at once which are the first to match some value.
-func markReachable(rows []row) {
+func (e *effort) markReachable(rows []row) {
 	if i := slices.IndexFunc(rows, row.handlesAll); i >= 0 {
 		rows = rows[:i+1]
 	}
@@ -104,14 +113,14 @@ func markReachable(rows []row) {
 		}
 		return
 	}
-	c := split(rows)
+	c := e.split(rows)
 	// If some value has none of the heads, a wildcard row that is used at all is used for that value.
 	complete := c.isCoherent() && c.isComplete(false)
 	for _, g := range c.possibleGroups() {
-		markReachable(c.specialise(&g, !complete))
+		e.markReachable(c.specialise(&g, !complete))
 	}
 	if !complete {
-		markReachable(c.others())
+		e.markReachable(c.others())
 	}
 }
 

@@ -15,16 +15,18 @@ func CloseVariants(context *types.Context, expand Expander, patterns []typed.Pat
 	for i, p := range patterns {
 		rows[i] = c.row(p)
 	}
-	closeVariants(context, rows)
+	if len(rows) > 0 {
+		effortFor(len(rows), patterns[0].Base().Span).closeVariants(context, rows)
+	}
 }
 
-func closeVariants(context *types.Context, rows []row) {
+func (e *effort) closeVariants(context *types.Context, rows []row) {
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.cells != nil && r.cells.hasVariant }) {
 		return
 	}
-	c := split(rows)
+	c := e.split(rows)
 	if len(c.groups) == 0 {
-		closeVariants(context, c.others())
+		e.closeVariants(context, c.others())
 		return
 	}
 	if !c.isCoherent() {
@@ -40,13 +42,13 @@ func closeVariants(context *types.Context, rows []row) {
 		}
 	}
 	for _, g := range c.groups {
-		closeVariants(context, c.specialise(&g, false))
+		e.closeVariants(context, c.specialise(&g, false))
 	}
 	variant := c.groups[0].first.variantType
 	if complete || variant == nil || variant.Row().Fixedness() != types.NotFixed {
 		return
 	}
-	if s := (search{closing: true}); s.run(c.others(), wildcardsLike(rows[0].cells.next)) {
+	if s := (search{effort: e, closing: true}); s.run(c.others(), wildcardsLike(rows[0].cells.next)) {
 		closeRow(context, variant.Row())
 	}
 }
