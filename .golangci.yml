@@ -4,8 +4,8 @@ linters:
     presets:
       - std-error-handling
     rules:
-      # Much of this package is used only from its assembly, which the linter cannot read.
-      - path: runtime/machine/
+      # Much of these packages is used only from their assembly, which the linter cannot read.
+      - path: runtime/(heap|machine)/
         linters: [unused]
 issues:
   max-issues-per-linter: 0

@@ -21,7 +21,10 @@ const (
 	HugePageBytes = 2 << 20
 )
 
-const mapFixedNoReplace = 0x100000
+const (
+	mapFixedNoReplace = 0x100000
+	headroomBytes     = 16 << 20
+)
 
 // At returns a pointer to memory outside Go's heap. The address must not be 0: Go takes the result never to be nil.
 func At[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
@@ -48,7 +51,17 @@ func Map(size uintptr) uintptr { return mapWith(0, size, 0) }
 // MapAt maps size bytes of zeros at address, and reports whether it could.
 func MapAt(address, size uintptr) bool { return mapWith(address, size, mapFixedNoReplace) == address }
 
+// mapWith refuses to take the last of a limited address space. Go's runtime would answer its lack with a long trace.
 func mapWith(address, size, flags uintptr) uintptr {
+	headroom := mmap(0, headroomBytes, 0)
+	if headroom == 0 {
+		return 0
+	}
+	defer Unmap(headroom, headroomBytes)
+	return mmap(address, size, flags)
+}
+
+func mmap(address, size, flags uintptr) uintptr {
 	mapped, _, errno := syscall.RawSyscall6(syscall.SYS_MMAP, address, size, syscall.PROT_READ|syscall.PROT_WRITE,
 		syscall.MAP_PRIVATE|syscall.MAP_ANONYMOUS|flags, ^uintptr(0), 0)
 	if errno != 0 {
