@@ -14,6 +14,7 @@ import (
 
 // mark finds what the initialisers and the runtime can reach.
 func (l *linker) mark() error {
+	l.tables = make([]obj.Tables, 0, len(l.targets))
 	predefined := []ir.Symbol{support.EmptyArray().Name}
 	for _, name := range abi.PredefinedExceptions {
 		predefined = append(predefined, ir.ExceptionSymbol(name))

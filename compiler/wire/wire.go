@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"unsafe"
 )
 
 // Format identifies one kind of file.
@@ -120,7 +121,8 @@ type Reader struct {
 	failed bool
 }
 
-// Open checks the header of data and returns a reader at the start of its contents.
+// Open checks the header of data and returns a reader at the start of its contents. The strings that it reads
+// are parts of data, which must never change.
 func Open(format Format, data []byte) (Reader, error) {
 	if !format.Matches(data) {
 		return Reader{}, fmt.Errorf("this is not a Caravan .%s file", format.Name)
@@ -141,7 +143,8 @@ func Open(format Format, data []byte) (Reader, error) {
 	for range r.table {
 		total += r.Count()
 	}
-	text := string(r.take(total))
+	table := r.take(total)
+	text := unsafe.String(unsafe.SliceData(table), len(table))
 	if r.failed {
 		return Reader{}, ErrCorrupt
 	}
