@@ -131,7 +131,9 @@ func (t *target) writtenEntries() (entries moduleDeps, isComplete bool) {
 func (res *resolver) depsWithoutUses() map[label.Label]bool {
 	t := res.target
 	hasUnread := t.hasUnknownSrcs || slices.ContainsFunc(t.srcs, func(file string) bool { return t.scans[file].isGenerated })
-	isAlwaysLinked := func(dep label.Label) bool { return res.lang.libraries[dep] != nil && res.lang.libraries[dep].alwaysLink }
+	isAlwaysLinked := func(dep label.Label) bool {
+		return res.lang.libraries[dep] != nil && res.lang.libraries[dep].alwaysLink
+	}
 	deps := map[label.Label]bool{}
 	for _, dep := range res.present {
 		if hasUnread || dep.Repo != res.from.Repo || isAlwaysLinked(dep) {
