@@ -112,6 +112,7 @@ type FunctorModule struct {
 }
 
 // ApplyModule applies Functor to Arg under Coercion. Arg is nil for ().
+// If it is itself applied, its Type may still mention the parameters that have been given.
 type ApplyModule struct {
 	ModuleNode
 	Functor, Arg ModuleExpr

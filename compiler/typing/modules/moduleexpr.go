@@ -141,13 +141,26 @@ func pathOf(module typed.ModuleExpr) *types.Path {
 }
 
 func (c *Checker) application(node typed.ModuleNode, syntax *ast.ApplyModule, at site) typed.ModuleExpr {
+	apply, _ := c.partialApplication(node, syntax, at, false)
+	return apply
+}
+
+// partialApplication checks an application. If another argument follows, it may leave the type of the result
+// without the substitution that it returns, so that a curried functor is copied once and not for each argument.
+func (c *Checker) partialApplication(node typed.ModuleNode, syntax *ast.ApplyModule, at site, more bool) (*typed.ApplyModule, *types.Subst) {
 	e := node.Env
 	apply := &typed.ApplyModule{ModuleNode: node, Attributes: exprs.CallAttributes(e.Reporter, syntax.Functor.Attributes())}
 	if syntax.Arg != nil {
 		apply.Arg = c.module(e, syntax.Arg, at.operand())
 	}
-	argPath := pathOf(apply.Arg)
-	apply.Functor = c.module(e, syntax.Functor, site{applicative: at.applicative, anonymous: at.anonymous || argPath == nil})
+	argPath, callee := pathOf(apply.Arg), site{applicative: at.applicative}
+	callee.anonymous = at.anonymous || argPath == nil
+	var pending *types.Subst
+	if inner, ok := syntax.Functor.(*ast.ApplyModule); ok && argPath != nil && len(inner.Attrs) == 0 {
+		apply.Functor, pending = c.partialApplication(typed.ModuleNode{Span: inner.Loc(), Env: e}, inner, callee, true)
+	} else {
+		apply.Functor = c.module(e, syntax.Functor, callee)
+	}
 	functor, ok := e.ResolveModuleType(apply.Functor.Base().Type).(*types.Functor)
 	switch {
 	case !ok:
@@ -158,18 +171,36 @@ func (c *Checker) application(node typed.ModuleNode, syntax *ast.ApplyModule, at
 			diag.Failf(node.Span, freshTypesInFunctor)
 		}
 		apply.Arg, apply.Type = nil, functor.Result
-		return apply
+		return apply, nil
 	case apply.Arg == nil:
 		diag.Failf(node.Span, "This functor expects a module as its argument, not ()")
 	}
 
-	arg := apply.Arg.Base()
+	arg, param := apply.Arg.Base(), functor.ParamType
+	if pending != nil {
+		param = pending.ModuleType(param)
+	} else {
+		pending = e.Ctx.NewSubst()
+	}
 	var failure *mismatch
-	if apply.Coercion, failure = c.inclusion(e, arg.Span).moduleTypes(arg.Type, functor.ParamType); failure != nil {
+	if apply.Coercion, failure = c.inclusion(e, arg.Span).moduleTypes(arg.Type, param); failure != nil {
 		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter."))
 	}
-	apply.Type = resultOf(e, node.Span, functor, arg.Type, argPath)
-	return apply
+	if argPath == nil {
+		apply.Type = anonymousResult(e, node.Span, functor, arg.Type)
+		return apply, nil
+	}
+	if functor.Param != nil {
+		pending = pending.AddModule(functor.Param.Path(), argPath)
+	}
+	if next, curried := functor.Result.(*types.Functor); more && curried && next.ParamType != nil {
+		apply.Type = next
+		return apply, pending
+	}
+	if apply.Type = pending.Rescope(e.Ctx.NewScope()).ModuleType(functor.Result); hasRecursiveModules(functor.Result) {
+		checkRecursiveModules(e, node.Span, apply.Type)
+	}
+	return apply, nil
 }
 
 func checkGenerativeArgument(e *env.Env, syntax *ast.ApplyModule) {
@@ -182,17 +213,10 @@ func checkGenerativeArgument(e *env.Env, syntax *ast.ApplyModule) {
 	e.Reporter.Warnf(diag.GenerativeApplicationExpectsUnit, syntax.Arg.Loc(), "this functor is generative, so write its argument as () and not as (struct end).")
 }
 
-// resultOf returns the type of functor applied to a module of type arg, whose path is nil if it has none.
-func resultOf(e *env.Env, span source.Span, functor *types.Functor, arg types.ModuleType, argPath *types.Path) types.ModuleType {
+// anonymousResult returns the type of functor applied to a module of type arg that has no path.
+func anonymousResult(e *env.Env, span source.Span, functor *types.Functor, arg types.ModuleType) types.ModuleType {
 	result, recursive := functor.Result, hasRecursiveModules(functor.Result)
-	switch {
-	case argPath != nil:
-		subst := e.Ctx.NewSubst().Rescope(e.Ctx.NewScope())
-		if functor.Param != nil {
-			subst = subst.AddModule(functor.Param.Path(), argPath)
-		}
-		result = subst.ModuleType(result)
-	case functor.Param != nil:
+	if functor.Param != nil {
 		inner := e.AddFunctorParam(functor.Param, &types.ModuleDecl{Type: arg})
 		if recursive {
 			checkRecursiveModules(inner, span, result)

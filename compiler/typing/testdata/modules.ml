@@ -169,3 +169,13 @@ let other = let open Other in U (* WARNING "hides an earlier constructor U" *)
 (* case: a new constructor for unit *)
 [@@@warning "+65"]
 type t = () (* WARNING "hides the usual one" *)
+
+(* case: a parameter of a curried functor may depend on those before it *)
+module F (A : sig type t end) (B : sig val x : A.t end) (C : sig val y : A.t list end) = struct let l = B.x :: C.y end
+module I = struct type t = int let x = 1 let y = [ 2 ] end
+module K = struct type t = char let x = 'c' let y = [] end
+module Good = F (I) (I) (K)
+let l : int list = Good.l
+module Mixed = F (I) (struct let x = 1 end) (I)
+let m : int list = Mixed.l
+module Bad = F (I) (K) (K) (* ERROR "does not match the functor's parameter" *)
