@@ -48,7 +48,7 @@ func (p *parser) letBody(opener token) ast.Expr {
 	if !p.accept(tokIn) {
 		failure := p.expecting("'in'").WithNote(opener.span, "This '%s' is inside an expression, so it needs an 'in'", p.text(opener))
 		if p.precededBySemicolon(opener) {
-			failure.WithHint("If this is meant as a new definition, remove the ';' that comes before it.")
+			failure = failure.WithHint("If this is meant as a new definition, remove the ';' that comes before it.")
 		}
 		diag.Fail(failure)
 	}

@@ -208,7 +208,7 @@ func (p *parser) expecting(what string) *diag.Diagnostic {
 	}
 	failure := diag.Errorf(p.tok.span, "Syntax error: expected %s, found %s", what, found)
 	if p.at(tokEffect) {
-		failure.WithHint(`'effect' is a keyword since OCaml 5.3. To use it as a name, write \#effect.`)
+		failure = failure.WithHint(`'effect' is a keyword since OCaml 5.3. To use it as a name, write \#effect.`)
 	}
 	return failure
 }

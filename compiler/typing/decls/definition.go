@@ -136,7 +136,7 @@ func (c *Checker) constructor(e *env.Env, path *types.Path, syntax *ast.Construc
 		e.Ctx.Leave()
 		decl.EachType(e.Ctx.Generalize)
 		c.vars.InstanceUnivars(e, syntax.Span, univars)
-		decl.EachType(func(t *types.Type) { unify.EnforceLevel(e, t) })
+		decl.EachType(func(t *types.Type) { _ = unify.EnforceLevel(e, t) })
 	}
 	return decl
 }

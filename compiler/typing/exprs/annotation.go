@@ -89,7 +89,7 @@ func (c *Checker) coerceInferred(e *env.Env, span source.Span, target ast.Type, 
 	from, isSelf := subject.infer()
 	c.ctx.Leave()
 	isFresh := isAbove(c.ctx.Level, from)
-	unify.EnforceLevel(e, from)
+	_ = unify.EnforceLevel(e, from)
 	switch {
 	case isSelf && c.SelfCoercions != nil && to.Is(c.SelfCoercions.Class):
 		c.SelfCoercions.Spans = append(c.SelfCoercions.Spans, span)
@@ -105,7 +105,7 @@ func (c *Checker) coerceInferred(e *env.Env, span source.Span, target ast.Type, 
 			d := printer.Mismatch(e, subject.span, err,
 				"The coercion to "+printer.Type(e, to)+" fails: this has type", "but would need type")
 			if isPartial {
-				d.WithHint("Give the type before the coercion too, as in (x : sub :> super).")
+				d = d.WithHint("Give the type before the coercion too, as in (x : sub :> super).")
 			}
 			diag.Fail(d)
 		}

@@ -187,7 +187,7 @@ func (c *Checker) checkPatterns(e *env.Env, m *match, features patternFeatures, 
 	}
 	for i := range branches {
 		for _, v := range branches[i].bound {
-			unify.EnforceLevel(branches[i].Env, v.Type)
+			_ = unify.EnforceLevel(branches[i].Env, v.Type)
 		}
 	}
 	c.ctx.Leave()

@@ -79,7 +79,7 @@ func (c *Checker) checkGroup(e *env.Env, g *group) *env.Env {
 	c.ctx.Enter()
 	c.groupPatterns(e, g)
 	inner := addValues(e, g.variables)
-	scope := e
+	var scope *env.Env
 	if g.rec {
 		scope = c.addModules(inner, g.variables)
 	} else {

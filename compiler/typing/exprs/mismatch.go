@@ -78,7 +78,7 @@ func (c *Checker) requireOf(e *env.Env, x typed.Expr, want expectation) {
 	if err := unify.Unify(e, typeOf(x), want.typ); err != nil {
 		d := c.describeMismatch(e, x.Base().Span, c.subject(x), err, want)
 		if len(d.Hints) == 0 {
-			d.WithHint(c.mismatchHint(e, x, want))
+			d = d.WithHint(c.mismatchHint(e, x, want))
 		}
 		diag.Fail(d)
 	}

@@ -109,7 +109,7 @@ func (c *Checker) setInstanceVar(e *env.Env, x *ast.SetInstanceVarExpr) typed.Ex
 	if !ok {
 		d := diag.Errorf(x.Span, "<- assigns a record field, an array element or an instance variable, and %s is none of these", x.Name.Text)
 		if isReference(unify.Expand(e, typeOf(target))) {
-			d.WithHint("A reference is assigned with :=.")
+			d = d.WithHint("A reference is assigned with :=.")
 		}
 		diag.Fail(d)
 	}

@@ -145,7 +145,7 @@ func (c *Checker) warnNonUnit(x typed.Expr) {
 	n := x.Base()
 	d := diag.Errorf(span, "this statement has type %s and not unit, so its value is lost.", printer.Type(n.Env, n.Type))
 	if t := unify.Expand(n.Env, n.Type); t.Kind == types.Arrow && t.Param().Is(types.UnitPath) {
-		d.WithHint("Apply the function to () to run it.")
+		d = d.WithHint("Apply the function to () to run it.")
 	}
 	d.Warning = diag.NonUnitStatement
 	c.reporter.Report(d)

@@ -102,7 +102,7 @@ func (p *patternChecker) requireSameVariables(span source.Span, left, right []Va
 		case i == len(left) || left[i].Ident != right[i].Ident:
 			failOneSided(span, right[i], left)
 		}
-		unify.EnforceLevel(p.Env, left[i].Type)
+		_ = unify.EnforceLevel(p.Env, left[i].Type)
 		if err := unify.Unify(p.Env, left[i].Type, right[i].Type); err != nil {
 			diag.Fail(printer.Mismatch(p.Env, span, err,
 				"On the left of this or-pattern, "+left[i].Ident.Name+" has type",

@@ -42,10 +42,10 @@ func (m *mismatch) diagnostic(span source.Span, headline string) *diag.Diagnosti
 	}
 	failure := diag.Errorf(span, "%s", text+m.text).WithHint(m.hint)
 	if !m.want.IsZero() && m.want != span {
-		failure.WithNote(m.want, "This is what is required")
+		failure = failure.WithNote(m.want, "This is what is required")
 	}
 	if !m.got.IsZero() && m.got != span {
-		failure.WithNote(m.got, "This is what is provided")
+		failure = failure.WithNote(m.got, "This is what is provided")
 	}
 	return failure
 }

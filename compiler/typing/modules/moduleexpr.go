@@ -224,7 +224,7 @@ func anonymousResult(e *env.Env, span source.Span, functor *types.Functor, arg t
 		x := eraser{erases: functor.Param.Same}
 		if result = x.moduleType(inner, result, wider); x.stuck != nil {
 			diag.Fail(diag.Errorf(span, "The argument has no name, but the result must refer to it in\n%s", indent(printer.New(e).ModuleType(functor))).
-				WithHint("Bind the argument to a module name."))
+				WithHint("Give it one first, as in module Arg = ..., and pass that."))
 		}
 	}
 	if recursive {

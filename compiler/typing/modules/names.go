@@ -218,7 +218,7 @@ func (b *contents) erased(e *env.Env, item types.Item) types.Item {
 	if x.stuck != nil {
 		hidden := b.items[slices.IndexFunc(b.items, func(item types.Item) bool { return item.Ident == x.stuck })]
 		diag.Fail(diag.Errorf(b.hiddenAt[x.stuck], "The %s is shadowed or only opened here, so it cannot appear in the signature.", componentOf(hidden)).
-			WithNote(item.Decl.Common().Span, "The %s has no valid type without it.", componentOf(item)))
+			WithNote(item.Decl.Common().Span, "The type of the %s needs it.", componentOf(item)))
 	}
 	return erased
 }
