@@ -1,6 +1,7 @@
 package random
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"strings"
@@ -21,6 +22,7 @@ const batchSize = 20
 
 // build is one way to make and run a program.
 type build struct {
+	compiler  string // the toolchain's, if empty
 	flags     []string
 	env       string
 	reference bool
@@ -54,7 +56,7 @@ func (b build) outcome(t *testing.T, programs ...*Program) string {
 		}
 	}
 	folder := harness.NewFolder(t, files)
-	command := append([]string{harness.Compiler(t), "build", "-build-dir="}, b.flags...)
+	command := append([]string{cmp.Or(b.compiler, harness.Compiler(t)), "build", "-build-dir="}, b.flags...)
 	if b.reference {
 		command = []string{*reference}
 	}
@@ -72,17 +74,17 @@ func (b build) outcome(t *testing.T, programs ...*Program) string {
 	return fmt.Sprintf("%s%s[exit %d]", ran.Stdout, ran.Stderr, ran.Code)
 }
 
-func generate(seed uint64) *Program {
-	return Generate(seed, fmt.Sprintf("P%d", seed), *reference != "")
+func generateBatch(first, count uint64) (batch []*Program) {
+	for seed := first; seed < first+count; seed++ {
+		batch = append(batch, Generate(seed, fmt.Sprintf("P%d", seed), *reference != ""))
+	}
+	return batch
 }
 
 func TestLevelsAgree(t *testing.T) {
 	for first := *firstSeed; first < *firstSeed+*programs; first += batchSize {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {
-			var batch []*Program
-			for seed := first; seed < min(first+batchSize, *firstSeed+*programs); seed++ {
-				batch = append(batch, generate(seed))
-			}
+			batch := generateBatch(first, min(batchSize, *firstSeed+*programs-first))
 			baseline := builds()[0]
 			want := baseline.outcome(t, batch...)
 			if !strings.HasSuffix(want, "[exit 0]") {
