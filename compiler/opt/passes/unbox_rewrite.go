@@ -115,7 +115,8 @@ func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.
 		default:
 			value := u.Describe(arg)
 			split = append(split, to.web.shape.takeApart(b, value)...)
-			if to.web.keepsOriginal && u.isUnshared(source{Value: value, from: b.Block}) {
+			// Passing on a box made here would only make the same web again, to be split without end.
+			if to.web.keepsOriginal && (value.DefinedBy(ir.OpBox) || u.isUnshared(source{Value: value, from: b.Block})) {
 				split = append(split, u.marker(to.web))
 			} else if to.web.keepsOriginal {
 				split = append(split, arg)
