@@ -36,7 +36,9 @@ func (t *task) explainUnboundModules() {
 	}
 	for _, d := range t.reporter.Diagnostics() {
 		if d.Code == diag.UnboundModule {
-			d.WithHint(t.unboundModuleHint(d.Subject))
+			if hint := t.unboundModuleHint(d.Subject); hint != "" {
+				d.Hints = append(d.Hints, hint)
+			}
 		}
 	}
 }

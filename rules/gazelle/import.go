@@ -8,8 +8,8 @@ import (
 
 	"caravan/compiler/library"
 	"caravan/rules/gazelle/dune"
-	"github.com/bazelbuild/bazel-gazelle/label"
-	"github.com/bazelbuild/bazel-gazelle/resolve"
+	"github.com/bazel-contrib/bazel-gazelle/v2/label"
+	"github.com/bazel-contrib/bazel-gazelle/v2/resolve"
 )
 
 // importDune makes a target of each stanza that Caravan can build, and reports on every stanza that has no target yet.

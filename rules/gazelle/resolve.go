@@ -5,18 +5,20 @@ import (
 	"slices"
 
 	"caravan/compiler/library"
+	"github.com/bazel-contrib/bazel-gazelle/v2/label"
+	"github.com/bazel-contrib/bazel-gazelle/v2/resolve"
+	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
 	"github.com/bazelbuild/bazel-gazelle/config"
-	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/repo"
-	"github.com/bazelbuild/bazel-gazelle/resolve"
-	"github.com/bazelbuild/bazel-gazelle/rule"
+	resolvev1 "github.com/bazelbuild/bazel-gazelle/resolve"
 )
 
 // resolver finds the libraries behind the names that one target uses.
 type resolver struct {
 	lang   *Language
 	config *config.Config
-	index  *resolve.RuleIndex
+	// find returns the libraries that define a top-level module.
+	find   func(name string) []resolve.FindResult
 	from   label.Label
 	target *target
 	// present are the labels in the target's deps now.
@@ -25,9 +27,14 @@ type resolver struct {
 }
 
 // Resolve implements language.Language.
-func (l *Language) Resolve(c *config.Config, index *resolve.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
+//
+//nolint:staticcheck // The interface still names the deprecated index.
+func (l *Language) Resolve(c *config.Config, index *resolvev1.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
 	t := imports.(*target)
-	res := &resolver{lang: l, config: c, index: index, from: from, target: t, found: map[string][]label.Label{}}
+	res := &resolver{lang: l, config: c, from: from, target: t, found: map[string][]label.Label{}}
+	res.find = func(name string) []resolve.FindResult {
+		return index.FindRulesByImportWithConfig(c, importSpec(name), languageName)
+	}
 	for _, text := range t.existing.AttrStrings("deps") {
 		if dep, err := label.Parse(text); err == nil {
 			if dep = dep.Abs(from.Repo, from.Pkg); dep.Repo == "" || dep.Repo == "@" {
@@ -175,7 +182,7 @@ func (res *resolver) candidates(name string) []label.Label {
 		return slices.DeleteFunc([]label.Label{override}, res.from.Equal)
 	}
 	var all, chosen []label.Label
-	for _, match := range res.index.FindRulesByImportWithConfig(res.config, importSpec(name), languageName) {
+	for _, match := range res.find(name) {
 		if match.IsSelfImport(res.from) {
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 	"caravan/compiler/library"
 	"caravan/compiler/source"
 	"caravan/compiler/syntax"
-	"github.com/bazelbuild/bazel-gazelle/rule"
+	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
 	"github.com/bazelbuild/buildtools/build"
 	"github.com/bmatcuk/doublestar/v4"
 )

@@ -116,7 +116,15 @@ def _source_flags(ctx, wrapper):
     )
 
 def explain_sources(ctx, wrapper = None):
-    """Returns the output group `explain`: the optimiser's report on `srcs`, as text, JSON and a page."""
+    """Registers the action that writes the optimiser's report on `srcs`, as text, JSON and a page.
+
+    Args:
+        ctx: the context of a rule with COMPILE_ATTRS.
+        wrapper: as for compile_sources.
+
+    Returns:
+        An OutputGroupInfo with the group `explain`.
+    """
     if not ctx.files.srcs:
         return OutputGroupInfo(explain = [])
     reports = [ctx.actions.declare_file("%s.explain.%s" % (ctx.label.name, ext)) for ext in ["txt", "json", "html"]]
