@@ -1,11 +1,14 @@
 package main
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"unicode"
 
+	"caravan/compiler/ir"
 	"caravan/compiler/obj"
 )
 
@@ -34,16 +37,22 @@ func (s *session) compileCost() ([]table, error) {
 }
 
 func (s *session) levelBudgets() ([]table, error) {
-	size := table{title: "Machine code of the program's own modules (KB)", columns: []string{"-Oclassic", "-O2"}, ratios: []ratio{{"-O2 / -Oclassic", quotient(1, 0)}}}
+	size := table{
+		title:   "Machine code of the program's own modules (KB)",
+		columns: []string{"linked, -Oclassic", "linked, -O2", "objects, -Oclassic", "objects, -O2"},
+		ratios:  []ratio{{"linked, -O2 / -Oclassic", quotient(1, 0)}, {"objects, -O2 / -Oclassic", quotient(3, 2)}},
+	}
 	time := table{title: "CPU time to compile and link, by level (ms)", columns: []string{"-O2", "-O3"}, ratios: []ratio{{"-O3 / -O2", quotient(1, 0)}}}
 	err := s.eachProgram(func(p program) error {
 		var sizes []float64
-		for _, level := range size.columns {
-			bytes, err := s.codeSize(s.caravan.with(level), p)
-			if err != nil {
-				return err
+		for _, measure := range []func(compiler, program) (int, error){s.linkedSize, s.codeSize} {
+			for _, level := range []string{"-Oclassic", "-O2"} {
+				bytes, err := measure(s.caravan.with(level), p)
+				if err != nil {
+					return err
+				}
+				sizes = append(sizes, float64(bytes)/1024)
 			}
-			sizes = append(sizes, float64(bytes)/1024)
 		}
 		size.add(p.group, p.name, sizes)
 		usages, err := s.buildCosts([]compiler{s.caravan.with("-O2"), s.caravan.with("-O3")}, p)
@@ -63,6 +72,30 @@ func (s *session) compileObjects(c compiler, p program) ([]string, error) {
 		return nil, err
 	}
 	return filepath.Glob(filepath.Join(dir, "*.cvo"))
+}
+
+// linkedSize counts the code of p's own modules that the linker keeps. Only OCaml's symbols start with a capital.
+func (s *session) linkedSize(c compiler, p program) (int, error) {
+	dir, err := os.MkdirTemp(s.scratch, "")
+	if err != nil {
+		return 0, err
+	}
+	if _, err := c.build(p, dir); err != nil {
+		return 0, err
+	}
+	executable, err := elf.Open(filepath.Join(dir, executableName))
+	if err != nil {
+		return 0, err
+	}
+	defer executable.Close()
+	symbols, err := executable.Symbols()
+	size := 0
+	for _, symbol := range symbols {
+		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && unicode.IsUpper(rune(symbol.Name[0])) && !ir.Symbol(symbol.Name).IsStandard() {
+			size += int(symbol.Size)
+		}
+	}
+	return size, err
 }
 
 // codeSize leaves out the runtime and the standard library, which are the same at every level.
