@@ -28,16 +28,16 @@ func Nearest(name string, candidates []string) string {
 			nearest = append(nearest, candidate)
 		}
 	}
-	if len(nearest) == 0 {
-		return ""
-	}
 	slices.Sort(nearest)
-	nearest = slices.Compact(nearest)
-	choices := nearest[len(nearest)-1]
-	if len(nearest) > 1 {
-		choices = strings.Join(nearest[:len(nearest)-1], ", ") + " or " + choices
+	return Alternatives(slices.Compact(nearest))
+}
+
+// Alternatives lists names as "a, b or c".
+func Alternatives(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
 	}
-	return choices
+	return strings.Join(names, "")
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.

@@ -12,6 +12,7 @@ import (
 	"caravan/compiler/opt"
 	"caravan/compiler/opt/summary"
 	"caravan/compiler/source"
+	"caravan/compiler/syntax"
 	"caravan/compiler/types"
 	"caravan/compiler/typing"
 )
@@ -57,7 +58,7 @@ func (t *task) checkImplementation() *typing.Implementation {
 		if err != nil {
 			return nil
 		}
-		declared = &typing.Interface{Signature: unit.Signature}
+		declared = &typing.Interface{Signature: unit.Signature, Locate: t.recheckInterface}
 	}
 	checked := typing.CheckImplementation(t.typingConfig(), t.structure, declared)
 	t.structure = nil
@@ -70,6 +71,23 @@ func (t *task) checkImplementation() *typing.Implementation {
 		t.declare(&checked.Interface)
 	}
 	return checked
+}
+
+// recheckInterface checks the module's .mli file again, silently, for the positions that its compiled form lacks.
+func (t *task) recheckInterface() (*source.File, *types.Signature) {
+	intf := t.module.intf
+	content, err := t.ReadFile(intf.path)
+	if err != nil {
+		return nil, nil
+	}
+	config := t.typingConfig()
+	config.Reporter = diag.NewReporter(source.NewFile(intf.displayName(), content), diag.State{})
+	if tree, ok := syntax.ParseInterface(config.Reporter); ok {
+		if checked := typing.CheckInterface(config, tree); checked != nil {
+			return config.Reporter.File, checked.Signature
+		}
+	}
+	return nil, nil
 }
 
 // compileImplementation releases dependents as early as it can: their type checkers once the signature exists, and

@@ -43,7 +43,9 @@ func (p *parser) namedPayload() (ast.Name, ast.Payload) {
 
 func (p *parser) attribute() *ast.Attribute {
 	start := p.start()
+	p.payloadDepth++
 	name, payload := p.namedPayload()
+	p.payloadDepth--
 	return &ast.Attribute{Span: p.spanFrom(start), Name: name, Payload: payload}
 }
 
@@ -60,25 +62,40 @@ func (p *parser) attributes() ast.Attributes { return p.appendAttributes(nil, to
 // annotate adds any following [@...] to node.
 func annotate[T ast.Syntax](p *parser, node T) T {
 	if p.at(tokLBracketAt) {
-		base := node.Base()
-		base.Attrs = p.appendAttributes(base.Attrs, tokLBracketAt)
+		p.attach(node, p.appendAttributes(node.Attributes(), tokLBracketAt))
 	}
 	return node
 }
 
 // prependAttributes gives node the attributes that followed its keyword.
-func prependAttributes[T ast.Syntax](attrs ast.Attributes, node T) T {
+func prependAttributes[T ast.Syntax](p *parser, attrs ast.Attributes, node T) T {
 	if attrs != nil {
-		base := node.Base()
-		base.Attrs = append(attrs, base.Attrs...)
+		p.attach(node, append(attrs, node.Attributes()...))
 	}
 	return node
 }
 
-// finishItem completes a declaration with the attributes after its keyword and any following [@@...].
-func finishItem[T ast.Syntax](p *parser, head itemHead, node T) T {
-	node.Base().Attrs = p.appendAttributes(head.attrs, tokLBracketAtAt)
+// finishClause completes node with the attributes after its keyword and any following [@@...].
+func finishClause[T ast.Syntax](p *parser, head itemHead, node T) T {
+	p.attach(node, p.appendAttributes(head.attrs, tokLBracketAtAt))
 	return finish(p, head.start, node)
+}
+
+// finishItem is finishClause for a declaration, which may have documentation.
+func finishItem[T ast.Syntax](p *parser, head itemHead, node T) T {
+	p.lexed.docs.mark(declaration, finishClause(p, head, node).Loc())
+	return node
+}
+
+// finishMember completes a constructor, field, tag or method of a type.
+func finishMember[T ast.Syntax](p *parser, start source.Pos, node T) T {
+	p.lexed.docs.mark(member, finish(p, start, annotate(p, node)).Loc())
+	return node
+}
+
+// endItems notes the end of a list of items that began at start.
+func (p *parser) endItems(start source.Pos) {
+	p.lexed.docs.mark(itemList, source.Span{Start: start, End: p.lastEnd})
 }
 
 // extension parses [%name ...], [%%name ...] or their quoted-string forms.
@@ -135,7 +152,7 @@ func clauses[T any](p *parser, head itemHead, clause func(itemHead) T) []T {
 
 // finishExpr completes an expression that began with a keyword.
 func (p *parser) finishExpr(head itemHead, e ast.Expr) ast.Expr {
-	finish(p, head.start, prependAttributes(head.attrs, e))
+	finish(p, head.start, prependAttributes(p, head.attrs, e))
 	if head.extension == nil {
 		return e
 	}
@@ -144,7 +161,7 @@ func (p *parser) finishExpr(head itemHead, e ast.Expr) ast.Expr {
 
 // finishPattern completes a pattern that began with a keyword.
 func (p *parser) finishPattern(head itemHead, pattern ast.Pattern) ast.Pattern {
-	finish(p, head.start, prependAttributes(head.attrs, pattern))
+	finish(p, head.start, prependAttributes(p, head.attrs, pattern))
 	if head.extension == nil {
 		return pattern
 	}
@@ -153,8 +170,17 @@ func (p *parser) finishPattern(head itemHead, pattern ast.Pattern) ast.Pattern {
 }
 
 func (p *parser) attributeItem() *ast.AttributeItem {
+	isPreamble := p.lastEnd == p.preambleEnd
 	attribute := p.attribute()
-	return &ast.AttributeItem{Node: nodeAt(attribute.Span), Attribute: attribute}
+	item := &ast.AttributeItem{Node: nodeAt(attribute.Span), Attribute: attribute}
+	p.lexed.docs.mark(statement, item.Span)
+	if isPreamble {
+		p.preambleEnd = p.lastEnd
+	}
+	if p.payloadDepth == 0 {
+		p.annotated = append(p.annotated, item)
+	}
+	return item
 }
 
 func (p *parser) extensionItem() *ast.ExtensionItem {

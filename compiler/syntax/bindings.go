@@ -63,7 +63,7 @@ func (p *parser) precededBySemicolon(tok token) bool {
 func (p *parser) letBindings(head itemHead) (rec bool, bindings []*ast.ValueBinding) {
 	rec = p.accept(tokRec)
 	return rec, clauses(p, head, func(clause itemHead) *ast.ValueBinding {
-		return finishItem(p, clause, p.valueBinding(head.extension != nil))
+		return finishClause(p, clause, p.valueBinding(head.extension != nil))
 	})
 }
 
@@ -188,7 +188,7 @@ func (p *parser) funExpr() ast.Expr {
 func (p *parser) functionBody(start source.Pos, function *ast.FunctionExpr) ast.Expr {
 	if p.at(tokFunction) && p.peek(1) != tokPercent {
 		head := p.plainKeyword()
-		function.Cases = finish(p, head.start, prependAttributes(head.attrs, &ast.FunctionCases{Cases: p.cases()}))
+		function.Cases = finish(p, head.start, prependAttributes(p, head.attrs, &ast.FunctionCases{Cases: p.cases()}))
 		return finish(p, start, function)
 	}
 	function.Body = p.sequence()

@@ -52,11 +52,11 @@ func (p *parser) classExpr() ast.ClassExpr {
 		if !parameterStarters[p.tok.kind] {
 			p.failExpecting("a parameter")
 		}
-		return finish(p, start, prependAttributes(head.attrs, p.classFunction(tokArrow)))
+		return finish(p, start, prependAttributes(p, head.attrs, p.classFunction(tokArrow)))
 	case tokLet:
 		if p.peek(1) == tokOpen {
 			open, attrs := p.classOpen()
-			return finish(p, start, prependAttributes(attrs, &ast.OpenClass{Open: open, Body: p.classExpr()}))
+			return finish(p, start, prependAttributes(p, attrs, &ast.OpenClass{Open: open, Body: p.classExpr()}))
 		}
 		rec, bindings := p.letBindings(p.plainKeyword())
 		p.expect(tokIn)
@@ -86,7 +86,7 @@ func (p *parser) simpleClass() ast.ClassExpr {
 	switch {
 	case p.at(tokObject):
 		head := p.plainKeyword()
-		return finish(p, start, prependAttributes(head.attrs, &ast.StructureClass{Body: p.classStructure(opener)}))
+		return finish(p, start, prependAttributes(p, head.attrs, &ast.StructureClass{Body: p.classStructure(opener)}))
 	case p.accept(tokLParen):
 		class := p.classExpr()
 		if !p.accept(tokColon) {
@@ -107,9 +107,11 @@ func (p *parser) classStructure(opener token) *ast.ClassStructure {
 	if p.at(tokLParen) {
 		structure.Self = p.parenthesisedPattern()
 	}
+	start := p.start()
 	for field := p.classField(); field != nil; field = p.classField() {
 		structure.Fields = append(structure.Fields, field)
 	}
+	p.endItems(start)
 	p.close(tokEnd, opener)
 	return structure
 }

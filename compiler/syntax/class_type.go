@@ -55,7 +55,7 @@ func (p *parser) classSignature() ast.ClassType {
 		signature = p.objectSignature()
 	case tokLet:
 		open, attrs := p.classOpen()
-		signature = prependAttributes(attrs, &ast.OpenClassType{Open: open, Body: p.classSignature()})
+		signature = prependAttributes(p, attrs, &ast.OpenClassType{Open: open, Body: p.classSignature()})
 	case tokLBracketPercent, tokQuotedExtension:
 		signature = &ast.ExtensionClassType{Extension: p.extension()}
 	default:
@@ -72,11 +72,13 @@ func (p *parser) objectSignature() ast.ClassType {
 		signature.Self = p.typeExpr()
 		p.close(tokRParen, paren)
 	}
+	start := p.start()
 	for field := p.classTypeField(); field != nil; field = p.classTypeField() {
 		signature.Fields = append(signature.Fields, field)
 	}
+	p.endItems(start)
 	p.close(tokEnd, opener)
-	return prependAttributes(head.attrs, signature)
+	return prependAttributes(p, head.attrs, signature)
 }
 
 // classTypeField returns nil if no field comes next.

@@ -103,7 +103,7 @@ func (p *parser) typeDefinition(decl *ast.TypeDecl) {
 		decl.Constructors = barSeparated(p, func(start source.Pos) *ast.ConstructorDecl {
 			constructor := &ast.ConstructorDecl{Name: p.constructorName()}
 			p.constructorSignature(constructor)
-			return finish(p, start, annotate(p, constructor))
+			return finishMember(p, start, constructor)
 		})
 	default:
 		p.failExpecting("a type, a record or constructors")
@@ -149,8 +149,8 @@ func (p *parser) labelDecls() []*ast.LabelDecl {
 	for more := true; more && (labels == nil || !p.at(tokRBrace) && !p.at(tokEOF)); {
 		start := p.start()
 		label := &ast.LabelDecl{Mutable: p.accept(tokMutable), Name: p.lowerName()}
-		label.Type, more = p.fieldType(label)
-		labels = append(labels, finish(p, start, label))
+		label.Type, more = p.fieldType(start, label)
+		labels = append(labels, label)
 	}
 	p.close(tokRBrace, opener)
 	return labels
@@ -197,13 +197,13 @@ func (p *parser) typeExtension(params []ast.TypeParam, name *ast.LongIdent, rebi
 	p.expect(tokPlusEqual)
 	extension := &ast.TypeExtension{Name: name, Params: params, Private: p.accept(tokPrivate)}
 	extension.Constructors = barSeparated(p, func(start source.Pos) *ast.ExtensionConstructor {
-		return p.extensionConstructor(start, rebindable)
+		return finishMember(p, start, p.extensionConstructor(start, rebindable))
 	})
 	return extension
 }
 
 func (p *parser) exceptionDecl(head itemHead, rebindable bool) *ast.ExceptionDecl {
-	constructor := prependAttributes(head.attrs, p.extensionConstructor(head.start, rebindable))
+	constructor := prependAttributes(p, head.attrs, p.extensionConstructor(head.start, rebindable))
 	return finishItem(p, itemHead{start: head.start}, &ast.ExceptionDecl{Constructor: constructor})
 }
 

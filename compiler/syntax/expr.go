@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"fmt"
 	"strings"
 
 	"caravan/compiler/ast"
@@ -198,17 +199,26 @@ func (p *parser) application() ast.Expr {
 		switch bare := head.(type) {
 		case *ast.ConstructExpr:
 			if bare.Arg == nil && bare.Name.Span == bare.Span {
-				bare.Arg = p.simpleExpr()
+				bare.Arg = p.constructorArgument(bare)
 				return finish(p, start, bare)
 			}
 		case *ast.VariantExpr:
 			if first == tokBackquote {
-				bare.Arg = p.simpleExpr()
+				bare.Arg = p.constructorArgument(bare)
 				return finish(p, start, bare)
 			}
 		}
 	}
 	return finish(p, start, &ast.ApplyExpr{Func: head, Args: p.arguments()})
+}
+
+func (p *parser) constructorArgument(constructor ast.Expr) ast.Expr {
+	argument := p.simpleExpr()
+	if simpleExprStarters[p.tok.kind] && !p.startsLine() {
+		diag.Fail(p.expecting("the end of the constructor's argument").
+			WithHint(fmt.Sprintf("Several arguments are written %s (x, y), and a call as the argument %[1]s (f x).", p.lexed.reporter.File.Text(constructor.Loc()))))
+	}
+	return argument
 }
 
 func (p *parser) arguments() []ast.Argument {

@@ -288,6 +288,9 @@ func (p *parser) atRecordField() bool {
 
 func (p *parser) recordField() ast.RecordField {
 	label := p.lowerPath()
+	if p.at(tokColon) && !typeStarters[p.peek(1)] {
+		diag.Fail(p.expecting("'='").WithHint("A field gets its value with '=', and only its type with ':'."))
+	}
 	constraint := p.typeConstraint()
 	value := p.valueOrPun(lastName(label))
 	return ast.RecordField{Label: label, Value: constrain(p.spanFrom(label.Span.Start), value, constraint)}

@@ -9,10 +9,11 @@ var itemStarters = setOf(tokType, tokException, tokExternal, tokVal, tokModule, 
 
 // structure parses items up to the first token that cannot start one.
 func (p *parser) structure() ast.Structure {
+	defer p.endItems(p.start())
 	var items ast.Structure
 	// An expression may stand alone only at the start or after ";;".
 	for exprAllowed := true; ; exprAllowed = false {
-		for p.accept(tokSemiSemi) {
+		for p.acceptSeparator() {
 			exprAllowed = true
 		}
 		switch {
@@ -35,7 +36,16 @@ func (p *parser) structure() ast.Structure {
 const strayExprHint = "To run an expression between definitions, write 'let () = ...', or put ';;' before it."
 
 func (p *parser) evalItem(e ast.Expr) *ast.EvalItem {
-	return finishItem(p, itemHead{start: e.Loc().Start}, &ast.EvalItem{Expr: e})
+	item := finishClause(p, itemHead{start: e.Loc().Start}, &ast.EvalItem{Expr: e})
+	p.lexed.docs.mark(statement, item.Span)
+	return item
+}
+
+func (p *parser) acceptSeparator() bool {
+	if p.at(tokSemiSemi) {
+		p.lexed.docs.mark(separator, p.tok.span)
+	}
+	return p.accept(tokSemiSemi)
 }
 
 func (p *parser) letItem(exprAllowed bool) ast.StructureItem {
@@ -43,6 +53,9 @@ func (p *parser) letItem(exprAllowed bool) ast.StructureItem {
 	head := p.keyword()
 	rec, bindings := p.letBindings(head)
 	if !p.at(tokIn) {
+		for _, binding := range bindings {
+			p.lexed.docs.mark(declaration, binding.Span)
+		}
 		return p.wrapItem(head, finish(p, head.start, &ast.LetItem{Rec: rec, Bindings: bindings}), false).(ast.StructureItem)
 	}
 	if !exprAllowed && !p.recovering {
@@ -54,9 +67,10 @@ func (p *parser) letItem(exprAllowed bool) ast.StructureItem {
 
 // signature parses items up to the first token that cannot start one.
 func (p *parser) signature() ast.Signature {
+	defer p.endItems(p.start())
 	var items ast.Signature
 	for {
-		if p.accept(tokSemiSemi) {
+		if p.acceptSeparator() {
 			continue
 		}
 		if p.at(tokLet) {

@@ -49,6 +49,7 @@ type lexer struct {
 	start    int // of the token being scanned
 	tokens   []token
 	decoded  []string
+	docs     *docComments
 	// failure is reported only if the parser gets as far as the final tokError.
 	failure *diag.Diagnostic
 }
@@ -58,6 +59,9 @@ func scan(reporter *diag.Reporter) *lexer {
 	l := &lexer{reporter: reporter, src: src, tokens: make([]token, 0, len(src)/6+16)}
 	if strings.HasPrefix(src, byteOrderMark) {
 		l.origin = len(byteOrderMark)
+	}
+	if reporter.Enabled(diag.UnexpectedDocstring) {
+		l.docs = &docComments{startsAt: map[source.Pos]docHolder{}, endsAt: map[source.Pos]docHolder{}}
 	}
 	l.pos = l.origin
 	l.failure = diag.Catch(func() {
@@ -278,7 +282,9 @@ func (l *lexer) skipComment() {
 		case c == '*' && l.byteAt(pos+1) == ')':
 			pos += 2
 			if openers = openers[:len(openers)-1]; len(openers) == 0 {
-				l.pos = pos
+				if l.pos = pos; l.docs != nil {
+					l.docs.comments = append(l.docs.comments, spanOf(l.start, pos))
+				}
 				return
 			}
 		default:

@@ -83,10 +83,10 @@ func (p *parser) atomicModule() ast.ModuleExpr {
 		head := p.plainKeyword()
 		module := &ast.StructModule{Items: p.structure()}
 		p.close(tokEnd, opener)
-		return finish(p, start, prependAttributes(head.attrs, module))
+		return finish(p, start, prependAttributes(p, head.attrs, module))
 	case tokFunctor:
 		head := p.plainKeyword()
-		return finish(p, start, prependAttributes(head.attrs, p.functorExpr()))
+		return finish(p, start, prependAttributes(p, head.attrs, p.functorExpr()))
 	case tokLParen:
 		return p.parenthesisedModule()
 	case tokLBracketPercent, tokQuotedExtension:
@@ -101,7 +101,7 @@ func (p *parser) parenthesisedModule() ast.ModuleExpr {
 	var module ast.ModuleExpr
 	if p.at(tokVal) {
 		head := p.plainKeyword()
-		module = prependAttributes(head.attrs, &ast.UnpackModule{Expr: p.packedExpr()})
+		module = prependAttributes(p, head.attrs, &ast.UnpackModule{Expr: p.packedExpr()})
 	} else if module = p.moduleExpr(); p.accept(tokColon) {
 		module = &ast.ConstraintModule{Module: module, Type: p.moduleType()}
 	} else {
@@ -147,19 +147,19 @@ func (p *parser) atomicModuleType() ast.ModuleType {
 		head := p.plainKeyword()
 		moduleType := &ast.SigModuleType{Items: p.signature()}
 		p.close(tokEnd, opener)
-		return finish(p, start, prependAttributes(head.attrs, moduleType))
+		return finish(p, start, prependAttributes(p, head.attrs, moduleType))
 	case tokFunctor:
 		head := p.plainKeyword()
 		if !p.at(tokLParen) {
 			p.failExpecting("'('")
 		}
-		return finish(p, start, prependAttributes(head.attrs, p.functorType(tokArrow)))
+		return finish(p, start, prependAttributes(p, head.attrs, p.functorType(tokArrow)))
 	case tokModule:
 		p.next()
 		p.expect(tokType)
 		p.expect(tokOf)
 		attrs := p.attributes()
-		return finish(p, start, prependAttributes(attrs, &ast.TypeOfModuleType{Module: p.moduleExpr()}))
+		return finish(p, start, prependAttributes(p, attrs, &ast.TypeOfModuleType{Module: p.moduleExpr()}))
 	case tokLParen:
 		if p.peek(1) == tokRParen || p.peek(2) == tokColon {
 			return p.functorType(tokArrow)

@@ -57,6 +57,8 @@ func parseFile[T any](options Options, reporter *diag.Reporter, items func(*pars
 			p.failExpecting("a definition")
 		}
 		tree = parsed
+		p.checkPlacement()
+		lexed.docs.check(lexed)
 	})
 	if !ok {
 		p.reportLaterErrors(func() { items(p) })
@@ -75,6 +77,11 @@ type parser struct {
 	recovering bool
 	// typeVariables names the type constructors to read as variables; see scopedMethodType.
 	typeVariables map[string]bool
+	// annotated are the nodes that have attributes, outside the payloads of other attributes.
+	annotated    []ast.Syntax
+	payloadDepth int
+	// preambleEnd is the end of the [@@@...] that the file starts with, which are about all of it.
+	preambleEnd source.Pos
 }
 
 func (p *parser) at(kind tokenKind) bool { return p.tok.kind == kind }
@@ -201,14 +208,12 @@ func (p *parser) expecting(what string) *diag.Diagnostic {
 		found = "a string"
 	case kind == tokChar:
 		found = "a character"
+	case kind == tokQuote:
+		found = "a quote"
 	case kind >= firstKeyword:
 		found = fmt.Sprintf("the keyword '%s'", spellings[kind])
 	default:
 		found = fmt.Sprintf("'%s'", p.lexed.reporter.File.Text(p.tok.span))
 	}
-	failure := diag.Errorf(p.tok.span, "Syntax error: expected %s, found %s", what, found)
-	if p.at(tokEffect) {
-		failure = failure.WithHint(`'effect' is a keyword since OCaml 5.3. To use it as a name, write \#effect.`)
-	}
-	return failure
+	return diag.Errorf(p.tok.span, "Syntax error: expected %s, found %s", what, found).WithHint(p.slipHint())
 }

@@ -79,6 +79,7 @@ func (p *parser) arrowType() ast.Type {
 	if label.Kind == ast.NoLabel && !p.at(tokArrow) {
 		return param
 	}
+	p.lexed.docs.mark(member, p.spanFrom(start))
 	p.expect(tokArrow)
 	defer p.leave(p.lengthen())
 	return finish(p, start, &ast.ArrowType{Label: label, Param: param, Result: p.arrowType()})
@@ -150,7 +151,7 @@ func (p *parser) parenthesisedType() ast.Type {
 	start := opener.span.Start
 	if p.at(tokModule) {
 		head := p.keyword()
-		typ := prependAttributes(head.attrs, p.packageType())
+		typ := prependAttributes(p, head.attrs, p.packageType())
 		p.close(tokRParen, opener)
 		if head.extension != nil {
 			payload := ast.Payload{Kind: ast.TypePayload, Type: typ}
@@ -216,7 +217,7 @@ func (p *parser) objectType() ast.Type {
 		start, field := p.start(), &ast.ObjectField{}
 		if p.at(tokLower) && p.peek(1) == tokColon {
 			field.Name = p.name()
-			field.Type, more = p.fieldType(field)
+			field.Type, more = p.fieldType(start, field)
 		} else {
 			field.Type = p.appliedType()
 			more = p.accept(tokSemi)
@@ -228,12 +229,12 @@ func (p *parser) objectType() ast.Type {
 }
 
 // fieldType parses ": t" and the semicolon after it, if any. Attributes on either side of that go to field.
-func (p *parser) fieldType(field ast.Syntax) (typ ast.Type, semicolon bool) {
+func (p *parser) fieldType(start source.Pos, field ast.Syntax) (typ ast.Type, semicolon bool) {
 	p.expect(tokColon)
 	typ = p.polyType(p.aliasType)
-	annotate(p, field)
+	finishMember(p, start, field)
 	semicolon = p.accept(tokSemi)
-	annotate(p, field)
+	finishMember(p, start, field)
 	return typ, semicolon
 }
 
@@ -266,5 +267,5 @@ func (p *parser) rowField() *ast.RowField {
 		field.Constant = p.accept(tokAmper)
 		field.Args = separated(p, tokAmper, p.aliasType)
 	}
-	return finish(p, start, annotate(p, field))
+	return finishMember(p, start, field)
 }

@@ -44,6 +44,8 @@ type Interface struct {
 	Alerts []types.Alert
 	// Units lists, in order, the other units whose interfaces were read.
 	Units []string
+	// Locate, if not nil, is called when an implementation does not match, to show the declarations that differ.
+	Locate modules.Located
 }
 
 // Implementation is a checked .ml file.
@@ -72,6 +74,7 @@ func CheckImplementation(config Config, syntax ast.Structure, declared *Interfac
 		result.Interface = *declared
 	}
 	if !check(config, &result.Interface, func(c *modules.Checker, e *env.Env) {
+		c.Declared = result.Locate
 		result.Structure, result.Signature, result.Coercion = c.Implementation(e, syntax, result.Signature)
 	}) {
 		return nil

@@ -55,3 +55,24 @@ func TestFlagsFromDune(t *testing.T) {
 	expectFailure(f, "check -w -a -strict-sequence statement.ml", 1, `should have type unit.*-strict-sequence`)
 	expectFailure(f, "check -rectypes clean.ml", 2, `-rectypes.*not supported`)
 }
+
+func TestEachDifferenceFromAnInterfaceIsShownInBothFiles(t *testing.T) {
+	f := harness.NewFolder(t, files{
+		"m.mli": "val absent : int\nval f : int -> string\nmodule N : sig\n  val z : int\nend\n",
+		"m.ml":  "let f x = x\nmodule N = struct let z = () end\n",
+	})
+	places := regexp.MustCompile(`(?m)^File "(.*)", line (\d+)`).FindAllStringSubmatch(f.Run(harness.Compiler(t), "check", "m.mli", "m.ml").Stderr, -1)
+	var got []string
+	for _, place := range places {
+		got = append(got, place[1]+":"+place[2])
+	}
+	expect(t, "the places", strings.Join(got, " "), "m.ml:1 m.mli:1 m.ml:1 m.mli:2 m.ml:2 m.mli:4")
+}
+
+func TestUnusedValuesOfFunctorParameters(t *testing.T) {
+	const exported = "module type T = functor (X : sig val offered : int end) -> sig end\n"
+	f := harness.NewFolder(t, files{"m.mli": exported, "m.ml": exported + "module F (X : sig val idle : int end) = struct end"})
+	if log := f.Caravan("check", "-w", "+32", "m.mli", "m.ml").Stderr; !strings.Contains(log, "idle is never used") || strings.Contains(log, "offered is") {
+		t.Errorf("only idle is unused:\n%s", log)
+	}
+}

@@ -185,7 +185,7 @@ func (m Matcher) privateVariants(params pairing, got, want *types.Row) string {
 	}
 	for _, c := range got.Cases {
 		if want.Closed && c.Field.Repr().Kind != types.Absent && want.Field(c.Tag).Kind == types.Absent {
-			return fmt.Sprintf("The tag `%s is in %s alone.", c.Tag, m.Got)
+			return fmt.Sprintf("The tag `%s is missing from %s.", c.Tag, m.Want)
 		}
 	}
 	var args pairing
@@ -287,9 +287,9 @@ func sameNames[T any](m Matcher, what string, got, want []T, name func(T) string
 	case extra && missing:
 		return fmt.Sprintf("The %s is named %s in %s, but %s in %s.", what, name(got[i]), m.Got, name(want[i]), m.Want)
 	case extra:
-		return fmt.Sprintf("The %s %s is in %s alone.", what, name(got[i]), m.Got)
+		return fmt.Sprintf("The %s %s is missing from %s.", what, name(got[i]), m.Want)
 	case missing:
-		return fmt.Sprintf("The %s %s is in %s alone.", what, name(want[i]), m.Want)
+		return fmt.Sprintf("The %s %s is missing from %s.", what, name(want[i]), m.Got)
 	}
 	return fmt.Sprintf("The %ss %s and %s come in a different order.", what, name(got[i]), name(want[i]))
 }

@@ -2,8 +2,6 @@ package env
 
 import (
 	"errors"
-	"slices"
-	"strconv"
 	"strings"
 
 	"caravan/compiler/ast"
@@ -61,44 +59,6 @@ func (e *Env) use(ns namespace, name *ast.LongIdent, en *entry, via *opened) {
 		e.ReportAlerts(name.Span, what, info.Alerts)
 	}
 }
-
-func (e *Env) unbound(ns namespace, name *ast.LongIdent, parent *components) *diag.Diagnostic {
-	failure := diag.Errorf(name.Span, "The %s %s is not defined", ns, name)
-	failure = failure.WithHint(diag.DidYouMean(name.Name, e.names(ns, parent)))
-	if ns == modules {
-		failure.Code, failure.Subject = diag.UnboundModule, name.String()
-	}
-	other, confusable := map[namespace]namespace{modules: moduleTypes, moduleTypes: modules, classes: classTypes}[ns]
-	if confusable && name.IsSimple() {
-		if en, _ := e.lookupName(other, name.Name); en != nil {
-			failure = failure.WithHint(name.Name + " names a " + other.String() + ", and a " + ns.String() + " is needed here.")
-		}
-	}
-	return failure
-}
-
-// names lists, in no order, what parent contains, or what is in scope if parent is nil.
-func (e *Env) names(ns namespace, parent *components) (names []string) {
-	add := func(c *components) {
-		names = slices.AppendSeq(names, c.index.Names(ns))
-	}
-	if parent != nil {
-		add(parent)
-		return names
-	}
-	e.table(ns).EachKey(func(name string) {
-		if e.table(ns).Get(types.HashName(name), name).status != unusable {
-			names = append(names, name)
-		}
-	})
-	for o := e.opens; o != nil; o = o.outer {
-		add(o.components)
-	}
-	return names
-}
-
-// ValueNames lists the values in scope, in no order, for spelling hints.
-func (e *Env) ValueNames() []string { return e.names(values, nil) }
 
 // moduleNamed finds a simple module name. For a compilation unit the entry is nil.
 func (e *Env) moduleNamed(name string) (*types.Path, *entry, *opened) {
@@ -207,14 +167,6 @@ func (e *Env) LookupValue(name *ast.LongIdent) (*types.Path, *types.Value) {
 		diag.Failf(name.Span, "%s belongs to the object being built, so the definition of an instance variable cannot use it", name)
 	}
 	return en.path, value
-}
-
-func (e *Env) missingRecHint(definition source.Span) string {
-	hint := "For a definition to refer to itself, write let rec"
-	if e.Reporter == nil || e.Reporter.File == nil {
-		return hint
-	}
-	return hint + " on line " + strconv.Itoa(e.Reporter.File.Position(definition.Start).Line) + "."
 }
 
 // LookupType returns the type that name means.

@@ -38,7 +38,7 @@ func addFunctionAttributes(r *diag.Reporter, to *typed.FunctionAttributes, attrs
 }
 
 var (
-	functionAttributeNames = []string{"inline", "specialise", "local", "tail_mod_cons", "poll"}
+	functionAttributeNames = []string{"inline", "specialise", "tail_mod_cons", "poll"}
 	callAttributeNames     = []string{"inlined", "specialised", "tailcall", "unrolled"}
 )
 

@@ -2,6 +2,7 @@ package exprs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,9 @@ func (c *Checker) mismatchHint(e *env.Env, x typed.Expr, expected expectation) s
 			return hint
 		}
 	}
+	if _, isField := x.(*typed.FieldExpr); isField && operatorOf(expected.call) == ":=" && isReference(want) {
+		return "A mutable field is assigned with <-."
+	}
 	if hint := operatorHint(operatorOf(expected.call), got, want); hint != "" {
 		return hint
 	}
@@ -38,6 +42,12 @@ func (c *Checker) mismatchHint(e *env.Env, x typed.Expr, expected expectation) s
 		return "Wrap it in Some to make an option."
 	case want.Kind == types.Tuple && all(want.Args, func(t *types.Type) bool { return unify.Unifiable(e, got, t) }):
 		return "A comma makes a tuple; the elements of a list are separated by semicolons."
+	case got.Is(types.StringPath) && want.Is(types.ExnPath):
+		return "Use failwith to raise an exception with a message."
+	case got.Is(types.StringPath) && isFormat(want):
+		return `A format must be a literal. To print a string, pass it after "%s".`
+	case got.Is(types.ListPath) && want.Is(types.ArrayPath):
+		return "A list is indexed with List.nth, and Array.of_list converts it."
 	case expected.why == ifWithoutElse:
 		return "Add an else branch of the same type."
 	}
@@ -97,6 +107,8 @@ func operatorHint(operator string, got, want *types.Type) string {
 		return "Use ^ to join strings."
 	case (operator == "+" || operator == "^") && got.Is(types.ListPath):
 		return "Use @ to join lists."
+	case operator == "@" && want.Is(types.ListPath):
+		return "@ joins two lists. Use :: to put one element in front of a list."
 	case operator == "=" && isReference(want):
 		return "Use := to assign to a reference, or ! to compare its content."
 	case operator == ":=" && isReference(want):
@@ -138,12 +150,16 @@ func literalHint(value typed.Constant, want *types.Type) string {
 	return ""
 }
 
+var fieldAfterComma = regexp.MustCompile(`,\s*\w+\s*=`)
+
 // tupleHint guesses why x is a tuple where something else is expected.
 func (c *Checker) tupleHint(x *ast.TupleExpr, call *ast.ApplyExpr) string {
 	before := strings.TrimRight(c.reporter.File.Content[:x.Span.Start], " \t\r\n")
 	switch name := c.calleeName(call); {
 	case strings.HasSuffix(before, "[") || strings.HasSuffix(before, "[|"):
 		return "Separate the elements with semicolons; a comma makes a tuple."
+	case fieldAfterComma.MatchString(c.text(x.Span)) && strings.HasSuffix(before, "="):
+		return "Separate a record's fields with semicolons; a comma makes a tuple."
 	case name != "" && len(call.Args) == 1:
 		return "Separate the arguments with spaces, as in " + name + " x y."
 	}
@@ -158,6 +174,8 @@ func (a *application) notFunctionHint(t *types.Type, arg ast.Expr) string {
 		return "An array is indexed as a.(i)."
 	case isBracketed && t.Is(types.StringPath):
 		return "A string is indexed as s.[i]."
+	case a.reporter.File.Position(arg.Loc().Start).Column == 0:
+		return "The next line is read as its argument. Start that line with 'let () ='."
 	case t.Is(types.UnitPath):
 		return "A ';' may be missing after it."
 	}

@@ -32,6 +32,8 @@ type Classes interface {
 type Checker struct {
 	Exprs   *exprs.Checker
 	Classes Classes
+	// Declared, if not nil, gives the interface that Implementation checks against.
+	Declared Located
 
 	vars  *annot.Scope
 	decls *decls.Checker

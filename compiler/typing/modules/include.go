@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"slices"
 	"strings"
 
 	"caravan/compiler/source"
@@ -169,27 +170,35 @@ func (in inclusion) signatures(got, want []types.Item) (typed.Coercion, *mismatc
 			missing = append(missing, want[i])
 		}
 	}
+	// Nothing in a signature depends on a value, so the search for differences goes on after one.
+	var failures *mismatch
 	if missing != nil {
-		return nil, in.missingItems(missing, got)
+		failures = in.missingItems(missing, got)
+		if slices.ContainsFunc(missing, func(item types.Item) bool { return kindOf(item.Decl) != valueKind }) {
+			return nil, failures
+		}
 	}
 
 	fields := make([]typed.FieldCoercion, 0, len(want))
-	identity := true
+	identity, differences := true, 0
 	for i, partner := range partners {
 		if partner.item == nil {
 			continue
 		}
 		coercion, failure := in.items(*partner.item, want[i])
 		if failure != nil {
-			return nil, failure
+			failures = failures.and(failure.in(want[i]))
+			if differences++; differences == maxMismatches || kindOf(want[i].Decl) != valueKind {
+				break
+			}
 		}
 		if want[i].HasField() {
 			identity = identity && coercion == nil && partner.field == len(fields)
 			fields = append(fields, typed.FieldCoercion{Source: partner.field, Coercion: coercion})
 		}
 	}
-	if identity && len(fields) == size {
-		return nil, nil
+	if failures != nil || identity && len(fields) == size {
+		return nil, failures
 	}
 	return &typed.StructureCoercion{Fields: fields, Bound: in.blocks.bound}, nil
 }
@@ -291,6 +300,9 @@ func (in inclusion) equivalent(a, b types.ModuleType) *mismatch {
 	}
 	in = in.restart()
 	in.inEquivalence, in.blocks = true, nil
+	// A module type that is exported offers the parameters of its functors too.
+	in.mark = in.mark || in.markParams
+	in.markParams = in.mark
 	permuted := false
 	for _, pair := range directions {
 		coercion, failure := in.moduleTypes(pair[0], pair[1])

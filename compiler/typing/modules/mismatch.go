@@ -14,6 +14,11 @@ import (
 // maxMissingItems is the most missing items that one message lists.
 const maxMissingItems = 10
 
+// maxMismatches is the most differences that are looked for in one signature.
+const maxMismatches = 10
+
+const requiredNote = "This is what is required"
+
 // mismatch describes the innermost part in which two module types differ.
 type mismatch struct {
 	// context lists what encloses that part, innermost first.
@@ -22,14 +27,60 @@ type mismatch struct {
 	hint    string
 	// got and want locate the two declarations, if they are in this file.
 	got, want source.Span
+	// wanted leads to the required declaration through the modules around it, innermost first.
+	wanted []component
+	// next is another difference, which does not follow from this one.
+	next *mismatch
 }
 
 // inside records what encloses m, which may be nil.
 func (m *mismatch) inside(what string) *mismatch {
-	if m != nil {
-		m.context = append(m.context, what)
+	for each := range m.all {
+		each.context = append(each.context, what)
 	}
 	return m
+}
+
+// in records the required item that m, which may be nil, is about or within.
+func (m *mismatch) in(want types.Item) *mismatch {
+	for each := range m.all {
+		each.wanted = append(each.wanted, componentOf(want))
+	}
+	return m
+}
+
+func (m *mismatch) all(yield func(*mismatch) bool) {
+	for ; m != nil && yield(m); m = m.next {
+	}
+}
+
+// and returns m followed by later. Either may be nil.
+func (m *mismatch) and(later *mismatch) *mismatch {
+	if m == nil {
+		return later
+	}
+	m.next = m.next.and(later)
+	return m
+}
+
+// placeIn finds the required declaration in a signature that has positions, or else the nearest module around it.
+func (m *mismatch) placeIn(required types.ModuleType) (span source.Span) {
+	for _, name := range slices.Backward(m.wanted) {
+		for functor, ok := required.(*types.Functor); ok; functor, ok = required.(*types.Functor) {
+			required = functor.Result
+		}
+		signature, ok := required.(*types.Signature)
+		if !ok {
+			break
+		}
+		at := slices.IndexFunc(signature.Items(), name.names)
+		if at < 0 {
+			break
+		}
+		decl := signature.Items()[at].Decl
+		span, required = firstSpan(decl.Common().Span, span), innerType(decl)
+	}
+	return span
 }
 
 // diagnostic returns the error for m, under the given first line.
@@ -42,7 +93,7 @@ func (m *mismatch) diagnostic(span source.Span, headline string) *diag.Diagnosti
 	}
 	failure := diag.Errorf(span, "%s", text+m.text).WithHint(m.hint)
 	if !m.want.IsZero() && m.want != span {
-		failure = failure.WithNote(m.want, "This is what is required")
+		failure = failure.WithNote(m.want, requiredNote)
 	}
 	if !m.got.IsZero() && m.got != span {
 		failure = failure.WithNote(m.got, "This is what is provided")
@@ -93,7 +144,7 @@ func (in inclusion) missingItems(missing, got []types.Item) *mismatch {
 	if near := diag.Nearest(first.name, namesOf(got, first.kind)); near != "" {
 		failure.hint = "Should " + near + " be named " + first.name + "?"
 	}
-	return failure
+	return failure.in(missing[0])
 }
 
 func namesOf(items []types.Item, k kind) (names []string) {

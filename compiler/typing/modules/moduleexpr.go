@@ -99,7 +99,7 @@ func namedModule(node typed.ModuleNode, name *ast.LongIdent, at site) typed.Modu
 // constrain gives module the type want. A mismatch is only reported, as what follows sees nothing but want.
 func (c *Checker) constrain(e *env.Env, span source.Span, module typed.ModuleExpr, want types.ModuleType) typed.ModuleExpr {
 	coercion, failure := c.inclusion(e, module.Base().Span).moduleTypes(module.Base().Type, want)
-	if failure != nil {
+	for failure := range failure.all {
 		e.Reporter.Report(failure.diagnostic(module.Base().Span, "This module does not match its signature."))
 	}
 	return &typed.ConstraintModule{ModuleNode: typed.ModuleNode{Span: span, Type: want, Env: e}, Module: module, Coercion: coercion}
@@ -164,6 +164,9 @@ func (c *Checker) partialApplication(node typed.ModuleNode, syntax *ast.ApplyMod
 	functor, ok := e.ResolveModuleType(apply.Functor.Base().Type).(*types.Functor)
 	switch {
 	case !ok:
+		if _, isApplied := syntax.Functor.(*ast.ApplyModule); isApplied && syntax.Arg != nil {
+			diag.Fail(diag.Errorf(syntax.Arg.Loc(), "This argument is one too many").WithNote(syntax.Functor.Loc(), "This is a module already, and not a functor"))
+		}
 		diag.Failf(syntax.Functor.Loc(), "Only a functor takes an argument, and this module is not one")
 	case functor.ParamType == nil:
 		checkGenerativeArgument(e, syntax)
@@ -184,7 +187,7 @@ func (c *Checker) partialApplication(node typed.ModuleNode, syntax *ast.ApplyMod
 	}
 	var failure *mismatch
 	if apply.Coercion, failure = c.inclusion(e, arg.Span).moduleTypes(arg.Type, param); failure != nil {
-		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter."))
+		diag.Fail(failure.diagnostic(arg.Span, "This argument does not match the functor's parameter.").WithHint(c.laterParameterHint(e, functor, pending, arg)))
 	}
 	if argPath == nil {
 		apply.Type = anonymousResult(e, node.Span, functor, arg.Type)
@@ -201,6 +204,22 @@ func (c *Checker) partialApplication(node typed.ModuleNode, syntax *ast.ApplyMod
 		checkRecursiveModules(e, node.Span, apply.Type)
 	}
 	return apply, nil
+}
+
+// laterParameterHint recognises an argument that would do for the parameter after the one that it is given for.
+func (c *Checker) laterParameterHint(e *env.Env, functor *types.Functor, pending *types.Subst, arg *typed.ModuleNode) string {
+	functor = pending.ModuleType(functor).(*types.Functor)
+	next, ok := functor.Result.(*types.Functor)
+	if !ok || next.ParamType == nil {
+		return ""
+	}
+	if functor.Param != nil {
+		e = e.AddFunctorParam(functor.Param, &types.ModuleDecl{Type: functor.ParamType})
+	}
+	if _, failure := c.inclusion(e, arg.Span).moduleTypes(arg.Type, next.ParamType); failure != nil {
+		return ""
+	}
+	return "It matches the next parameter. An argument may be missing before it, or two may be swapped."
 }
 
 func checkGenerativeArgument(e *env.Env, syntax *ast.ApplyModule) {

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"caravan/compiler/ast"
+	"caravan/compiler/diag"
 	"caravan/compiler/source"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
@@ -36,10 +37,30 @@ func (c *Checker) Implementation(e *env.Env, syntax ast.Structure, declared *typ
 	in.markParams = false
 	coercion, failure := in.moduleTypes(structure.Signature, e.Ctx.NewSubst().Signature(declared))
 	if failure != nil {
-		failure.want = source.Span{} // a position in another file
-		e.Reporter.Report(failure.diagnostic(failure.got, "This implementation does not match its .mli file."))
+		c.reportAgainstInterface(e.Reporter, failure)
 	}
 	return structure, declared, coercion
+}
+
+// Located returns an .mli file with its signature, which has positions, unlike a compiled one. Either may be nil.
+type Located func() (*source.File, *types.Signature)
+
+func (c *Checker) reportAgainstInterface(reporter *diag.Reporter, failures *mismatch) {
+	var file *source.File
+	var signature *types.Signature
+	if c.Declared != nil {
+		file, signature = c.Declared()
+	}
+	for failure := range failures.all {
+		failure.want = source.Span{}
+		d := failure.diagnostic(failure.got, "This implementation does not match its .mli file.")
+		if signature != nil {
+			if span := failure.placeIn(signature); !span.IsZero() {
+				d.Notes = append(d.Notes, diag.Note{File: file, Span: span, Text: requiredNote})
+			}
+		}
+		reporter.Report(d)
+	}
 }
 
 // publish tidies the types of an inferred interface, and counts what it offers as used.

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,7 +28,7 @@ func Mismatch(e *env.Env, span source.Span, err *unify.Error, gotText, wantText 
 	if explanation := p.Explain(err); explanation != "" {
 		text += "\n" + explanation
 	}
-	return diag.Errorf(span, "%s", text).WithHint(unitHint(e, err))
+	return diag.Errorf(span, "%s", text).WithHint(cmp.Or(formatHint(err), unitHint(e, err)))
 }
 
 func introduce(text, typ string) string {
@@ -35,6 +36,16 @@ func introduce(text, typ string) string {
 		return text + " " + typ
 	}
 	return text + "\n  " + typ
+}
+
+// formatHint recognises a format literal that is followed by the wrong number of arguments.
+func formatHint(err *unify.Error) string {
+	whole, last := err.Trace[0].Got.Repr(), err.Trace[len(err.Trace)-1]
+	if whole.Kind == types.Constr && whole.Path.Name == "fmt" && whole.Path.Head().Kind == types.GlobalIdent &&
+		(last.Got.Repr().Kind == types.Arrow) != (last.Want.Repr().Kind == types.Arrow) {
+		return "The number of arguments does not fit the conversions in this format."
+	}
+	return ""
 }
 
 // unitHint recognises a function of () that was not applied, or a value that should be one.
@@ -87,6 +98,9 @@ func (p *Printer) reason(r unify.Reason) string {
 			return fmt.Sprintf("%s would have to equal %s, which contains it", p.Type(r.Type), p.Type(r.Other))
 		}
 	case unify.ConstructorEscape:
+		if name := p.typePath(r.Path); strings.HasPrefix(name, "$") {
+			return fmt.Sprintf("%s is an existential type, which a constructor hides. It cannot leave the case that matches that constructor", name)
+		}
 		return fmt.Sprintf("The type %s would be used outside the scope that defines it", p.typePath(r.Path))
 	case unify.ModuleTypeEscape:
 		return fmt.Sprintf("The module type %s would be used outside the scope that defines it", p.Path(r.Path))

@@ -34,7 +34,7 @@ let hidden_arity : type a. (a, int -> int) equal -> a = fun Refl x -> x (* ERROR
 
 type packed = Packed : 'a * ('a -> int) -> packed
 let use (Packed (x, f)) = f x
-let escape (Packed (x, _)) = x (* ERROR "would be used outside the scope that defines it" *)
+let escape (Packed (x, _)) = x (* ERROR "is an existential type" *)
 let Packed (_, _) = Packed (1, id) (* ERROR "at top level" *)
 let name (Packed (type a) ((x, f) : a * (a -> int))) = f (x : a)
 let unnamed (Packed (type a) ((x, f) : _ * _)) = f x (* ERROR "without a name" *)
