@@ -8,7 +8,7 @@ import (
 // control returns an expression of any type that binds, branches, loops or handles.
 func (g *generator) control(t *typ, depth int) *node {
 	sub := func(t *typ, vars ...variable) *node { return g.under(t, depth-1, vars...) }
-	switch g.IntN(17) {
+	switch g.IntN(20) {
 	case 0, 1, 2:
 		v := g.fresh(g.handyType())
 		return tree(t, "let "+v.name+" : "+v.typ.text+" = % in %", sub(v.typ), sub(t, v))
@@ -35,9 +35,25 @@ func (g *generator) control(t *typ, depth int) *node {
 		return tree(t, "if % then "+pick(g, "raise", "raise_notrace")+" (Oops %) else %", sub(boolType), sub(intType), sub(t))
 	case 15:
 		n := g.fresh(intType)
-		return tree(t, "try % with effect Ask "+n.name+", k -> Effect.Deep.continue k %", sub(t), sub(intType, n))
+		return tree(t, "try % with effect Ask "+n.name+", k -> Effect.Deep."+pick(g, "continue k %", "continue k %", "discontinue k (Oops %)"),
+			sub(t), sub(intType, n))
+	case 16, 17:
+		return g.distantRaise(t, depth)
+	case 18:
+		return tree(t, "Fun.protect ~finally:(fun () -> note 5) (fun () -> %)", sub(t))
 	}
 	return g.identity(t, depth)
+}
+
+// distantRaise raises an exception of its own through several frames and handlers, to a handler that reads its payload
+// and a variable that changed on the way.
+func (g *generator) distantRaise(t *typ, depth int) *node {
+	name, payload, progress := "E"+g.fresh(nil).name, g.fresh(g.handyType()), g.fresh(intType)
+	cell := progress.name + "_cell"
+	return tree(t, "let exception "+name+" of "+payload.typ.text+" in let "+cell+" = ref (% land 7) in try incr "+cell+"; "+
+		pick(g, "descend", "descend_guarded")+" !"+cell+" (fun () -> incr "+cell+"; if % then "+pick(g, "raise", "raise_notrace")+" ("+name+" %) else %) "+
+		"with "+name+" "+payload.name+" -> let "+progress.name+" = !"+cell+" in %",
+		g.expr(intType, depth-2), g.expr(boolType, depth-1), g.expr(payload.typ, depth-1), g.expr(t, depth-1), g.under(t, depth-1, payload, progress))
 }
 
 // loop updates a reference, which the body may also read, capture or pass on.
@@ -75,12 +91,12 @@ func (g *generator) identity(t *typ, depth int) *node {
 
 func (g *generator) match(t *typ, depth int) *node {
 	subject := g.handyType()
-	for subject.form == function || subject.form == sequence {
+	for subject.form == function || subject.form == sequence || subject.form == object {
 		subject = g.anyType(2)
 	}
 	n := tree(t, "match (% : "+subject.text+") with", g.expr(subject, depth-1))
 	arms := 1 + g.IntN(3)
-	if subject == intType && g.oneIn(3) {
+	if (subject == intType || subject == stringType || subject == shapeType || subject.form == tuple) && g.oneIn(4) {
 		arms, depth = 12, 2
 	}
 	for arm := range arms + 1 {
@@ -114,13 +130,18 @@ func (g *generator) pattern(t *typ, depth int, refutable bool, bound *[]variable
 	case !refutable:
 	case t == intType:
 		literals := slices.DeleteFunc(slices.Clone(t.constants), func(c string) bool { return strings.Contains(c, "_") })
-		text = pick(g, literals...) + pick(g, "", " | 4 | 5", " | 4611686018427387903", " | -4611686018427387904")
+		if text = pick(g, literals...) + pick(g, "", " | 4 | 5"); !g.portable {
+			text += pick(g, "", "", " | 4611686018427387903", " | -4611686018427387904")
+		}
 	case t == stringType || t == boolType:
 		text = pick(g, t.constants...)
 	case t == shapeType:
 		text = pick(g, func() string { return pick(g, "Dot", "Dot | Blank") }, func() string { return "Line " + inner(intType) },
 			func() string { return "Disc (" + inner(floatType) + ", " + inner(intType) + ")" },
 			func() string { return "Pair (" + inner(t) + ", " + inner(t) + ")" })()
+	case t == tagType:
+		text = pick(g, func() string { return pick(g, "`Off", "`On | `Off") }, func() string { return "`Count " + inner(intType) },
+			func() string { return "`Mass " + inner(floatType) })()
 	case t.form == option && !g.oneIn(4):
 		text = "Some " + inner(t.parts[0])
 	case t.form == option:
@@ -128,7 +149,7 @@ func (g *generator) pattern(t *typ, depth int, refutable bool, bound *[]variable
 	case t.form == result && !g.oneIn(4):
 		text = "Ok " + inner(t.parts[0])
 	case t.form == result:
-		text = "Error " + inner(intType)
+		text = "Error " + inner(t.parts[1])
 	case t.form == list:
 		text = inner(t.parts[0]) + " :: " + inner(t)
 	case t.form == array:

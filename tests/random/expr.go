@@ -7,7 +7,7 @@ import (
 
 // operate fills a template whose children OCaml may evaluate in any order.
 func (g *generator) operate(t *typ, template string, operands ...*node) *node {
-	if !g.sequenced || len(operands) < 2 {
+	if !g.portable || len(operands) < 2 {
 		return tree(t, template, operands...)
 	}
 	var bindings string
@@ -114,6 +114,8 @@ func (g *generator) construct(t *typ, depth int, part func(*typ, int) *node) *no
 	case t == shapeType && depth > 0:
 		return pick(g, func() *node { return build("Line %", intType) }, func() *node { return build("Disc (%, %)", floatType, intType) },
 			func() *node { return build("Pair (%, %)", t, t) })()
+	case t == tagType && depth > 0:
+		return pick(g, func() *node { return build("(`Count % : tag)", intType) }, func() *node { return build("(`Mass % : tag)", floatType) })()
 	case t.form == base:
 		return leaf(t, pick(g, "#", "#", "Sys.opaque_identity #"), pick(g, t.constants...))
 	case t.form == tuple:
@@ -123,14 +125,18 @@ func (g *generator) construct(t *typ, depth int, part func(*typ, int) *node) *no
 		return tree(t, "fun "+g.declare(params)+" -> %", g.under(t.after(len(params)), depth-1, params...))
 	case t.form == delayed:
 		return tree(t, "lazy %", g.expr(t.parts[0], depth-1))
+	case t.form == object:
+		return tree(t, "(% : "+t.text+")", g.members(t.parts[0], depth, part(t.parts[0], depth-1)))
 	case t.form == ref:
 		return build("ref %", t.parts...)
 	case g.oneIn(4):
 		return leaf(t, t.simplest())
 	case t.form == option:
 		return build("Some %", t.parts...)
+	case t.form == result && g.oneIn(3):
+		return build("(Error % : "+t.text+")", t.parts[1])
 	case t.form == result:
-		return build("(Ok % : "+t.text+")", t.parts...)
+		return build("(Ok % : "+t.text+")", t.parts[0])
 	case t.form == list:
 		return several("[ ", "]")
 	case t.form == array:

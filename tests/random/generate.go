@@ -15,16 +15,17 @@ type variable struct {
 
 type generator struct {
 	*rand.Rand
-	// sequenced binds operands to variables one at a time, where OCaml leaves their order open.
-	sequenced bool
-	scope     []variable
-	names     int
+	// portable keeps to what ocamlopt defines and gets right.
+	portable bool
+	scope    []variable
+	names    int
 }
 
-// Generate returns the program for a seed. Its modules' names start with prefix. If sequenced is set, what it prints does
-// not depend on the order in which a compiler evaluates operands.
-func Generate(seed uint64, prefix string, sequenced bool) *Program {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), sequenced: sequenced}
+// Generate returns the program for a seed. Its modules' names start with prefix. If portable is set, what it prints does
+// not depend on the order in which a compiler evaluates operands, and it has no pattern of an extreme int, which
+// ocamlopt can fail to match.
+func Generate(seed uint64, prefix string, portable bool) *Program {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), portable: portable}
 	p := &Program{}
 	for i := range 2 {
 		m := &module{name: prefix + string(rune('a'+i))}
@@ -75,14 +76,24 @@ func (g *generator) anyType(depth int) *typ {
 	if depth == 0 || g.oneIn(2) {
 		return pick(g, baseTypes...)
 	}
-	switch f := pick(g, tuple, tuple, option, option, result, list, array, ref, ref, sequence, delayed, function, function, function); f {
+	switch f := pick(g, tuple, tuple, option, option, result, result, list, array, ref, ref, sequence, sequence, delayed, object, function, function, function); f {
 	case tuple:
 		return compound(f, g.types(2+g.IntN(2), depth-1)...)
+	case option:
+		return compound(f, g.payloadType(depth-1))
+	case result:
+		return compound(f, g.payloadType(depth-1), pick(g, intType, g.payloadType(depth-1)))
 	case function:
 		return arrow(g.types(1+g.IntN(3), depth-1), g.anyType(depth-1))
 	default:
 		return compound(f, g.anyType(depth-1))
 	}
+}
+
+// payloadType favours options and results within one another, which the optimiser keeps in registers.
+func (g *generator) payloadType(depth int) *typ {
+	inner := g.anyType(depth)
+	return pick(g, inner, inner, inner, compound(option, inner), compound(result, inner, shapeType), compound(tuple, inner, intType))
 }
 
 func (g *generator) types(count, depth int) []*typ {
@@ -126,7 +137,7 @@ func typesOf(vars []variable) []*typ {
 func (g *generator) item() *node {
 	var item *node
 	var defined []variable
-	switch g.IntN(8) {
+	switch g.IntN(9) {
 	case 0:
 		// A value that is made at start-up. The fallback keeps the program going if that raises.
 		v := g.fresh(g.anyType(2))
@@ -138,6 +149,8 @@ func (g *generator) item() *node {
 		item, defined = g.functor()
 	case 3, 4:
 		item, defined = g.recursiveGroup(3)
+	case 5:
+		item, defined = g.classes()
 	default:
 		item, defined = g.function(g.anyType(2), 3+g.IntN(2))
 	}

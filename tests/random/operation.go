@@ -32,6 +32,9 @@ func (g *generator) operation(t *typ, depth int) *node {
 		add("measure Count %", t)
 		add("measure Mass %", floatType)
 		add("measure Code %", int64Type)
+		add("measure_any (if % then Any (Mass, %) else Any (Count, 3))", boolType, floatType)
+		add("scaled ?by:% %", compound(option, t), t)
+		add("Seq.length %", from(sequence))
 		add("let seen = % in "+other.digestOf("seen"), other)
 		if other.isComparable() {
 			add("compare % %", other, other)
@@ -45,6 +48,7 @@ func (g *generator) operation(t *typ, depth int) *node {
 		}
 		add("compare % % "+pick(g, "=", "<", ">=", "<>")+" 0", other, other)
 		add("List.mem % %", other, from(list))
+		add("Seq."+pick(g, "exists", "for_all")+" % %", to(t, other), from(sequence))
 		add("not %", t)
 		if g.oneIn(4) {
 			return tree(t, "% "+pick(g, "&&", "||")+" %", g.expr(t, depth-1), g.expr(t, depth-1))
@@ -62,6 +66,7 @@ func (g *generator) operation(t *typ, depth int) *node {
 		add(library+".of_int %", intType)
 	case t == stringType:
 		add("string_of_int %", intType)
+		add(`Printf.sprintf "\037x:\0373d" % %`, intType, intType)
 	case t == unitType:
 		add("note %", intType)
 		add("% := %", from(ref), other)
@@ -69,6 +74,8 @@ func (g *generator) operation(t *typ, depth int) *node {
 		add("%.(% land 1) <- %", from(array), intType, other)
 		add("List.iter % %", to(t, other), from(list))
 		add("Array.iteri % %", to(t, intType, other), from(array))
+		add("Seq.iter % %", to(t, other), from(sequence))
+		add("(% : "+from(object).text+")#set %", from(object), other)
 	case t.form == list:
 		add("List.map % %", to(t.parts[0], other), from(list))
 		add("List.filter % %", to(boolType, t.parts[0]), t)
@@ -78,15 +85,21 @@ func (g *generator) operation(t *typ, depth int) *node {
 		add("Array.map % %", to(t.parts[0], other), from(array))
 		add("Array.make (% land 3) %", intType, t.parts[0])
 	case t.form == sequence:
-		add("Seq.map % %", to(t.parts[0], other), from(sequence))
-		add("Seq.filter % %", to(boolType, t.parts[0]), t)
-		add("Seq.init (% land 3) %", intType, to(t.parts[0], intType))
-		add("Seq.take 2 %", t)
+		g.pipelines(t, other, add)
+	case t.form == object:
+		add("Oo.copy %", t)
 	case t.form == option:
 		add("( let* ) % %", from(option), to(t, other))
+		add("Option.map % %", to(t.parts[0], other), from(option))
+		add("Option.join %", compound(option, t))
+		add("Result.to_option %", compound(result, t.parts[0], other))
 		add("List.find_opt % %", to(boolType, t.parts[0]), compound(list, t.parts[0]))
+		add("Seq.find_map % %", to(t, other), from(sequence))
 	case t.form == result:
-		add("Result.bind % %", from(result), to(t, other))
+		add("Result.bind % %", compound(result, other, t.parts[1]), to(t, other))
+		add("Result.map_error % %", to(t.parts[1], other), compound(result, t.parts[0], other))
+		add("Result.join %", compound(result, t, t.parts[1]))
+		add("Option.to_result ~none:% %", t.parts[1], compound(option, t.parts[0]))
 	}
 	if len(choices) == 0 || g.oneIn(3) {
 		choices = nil
@@ -96,11 +109,52 @@ func (g *generator) operation(t *typ, depth int) *node {
 		add("!%", compound(ref, t))
 		add("%.(% land 1)", compound(array, t), intType)
 		add("Lazy.force %", compound(delayed, t))
+		add("(% : "+compound(object, t).text+")#get", compound(object, t))
+		add("(% : "+compound(object, t).text+")#step %", compound(object, t), intType)
 		add("fst %", compound(tuple, t, other))
 		if t.isComparable() {
 			binary("# % %", "min", "max")
 		}
 	}
 	chosen := pick(g, choices...)
-	return g.with(t, depth, chosen.template, chosen.types...)
+	operands := make([]*node, len(chosen.types))
+	for i, operand := range chosen.types {
+		if operand.form == sequence && depth > -2 && g.oneIn(2) {
+			// The optimiser fuses stages that follow one another directly.
+			operands[i] = g.operation(operand, depth-1)
+		} else {
+			operands[i] = g.expr(operand, depth-1)
+		}
+	}
+	return g.operate(t, chosen.template, operands...)
+}
+
+// pipelines offers the sources and stages that give the sequence t.
+func (g *generator) pipelines(t, other *typ, add func(template string, types ...*typ)) {
+	element, others := t.parts[0], compound(sequence, other)
+	to := func(outcome *typ, params ...*typ) *typ { return arrow(params, outcome) }
+	add("Seq.init (% land 3) %", intType, to(element, intType))
+	add("Array.to_seq %", compound(array, element))
+	add("Seq.take 4 (Seq.iterate % %)", to(element, element), element)
+	add("Seq.take 4 (Seq.unfold % %)", to(compound(option, compound(tuple, element, other)), other), other)
+	add("Seq.cons % %", element, t)
+	add("Seq.map % %", to(element, other), others)
+	add("Seq.mapi % %", to(element, intType, other), others)
+	add("Seq.filter_map % %", to(compound(option, element), other), others)
+	add("Seq.scan % % %", to(element, element, other), element, others)
+	add("Seq.map2 % % %", to(element, other, element), others, t)
+	add("Seq.map "+pick(g, "fst", "snd")+" (Seq.zip % %)", t, t)
+	// A sequence can reach itself through a reference, so fuel must bound the nesting.
+	add("let inner = % in Seq.flat_map (fun x -> tick (); inner x) %", to(t, other), others)
+	add("Seq.concat %", compound(sequence, t))
+	add("Seq.memoize %", t)
+	for _, stage := range []string{"append", "append", "interleave"} {
+		add("Seq."+stage+" % %", t, t)
+	}
+	for _, stage := range []string{"filter", "take_while", "drop_while"} {
+		add("Seq."+stage+" % %", to(boolType, element), t)
+	}
+	for _, stage := range []string{"take", "drop"} {
+		add("Seq."+stage+" (% land 3) %", intType, t)
+	}
 }

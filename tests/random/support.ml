@@ -4,6 +4,8 @@ type shape = Dot | Blank | Line of int | Disc of float * int | Pair of shape * s
 type row = { key : int; mutable weight : float; name : string }
 type point = { x : float; y : float }
 type _ column = Count : int column | Mass : float column | Code : int64 column | Label : string column
+type any = Any : 'a column * 'a -> any
+type tag = [ `On | `Off | `Count of int | `Mass of float ]
 type _ Effect.t += Ask : int -> int Effect.t
 
 exception Oops of int
@@ -37,6 +39,33 @@ let measure : type a. a column -> a -> int =
 
 let twice : type a. a column -> a -> a =
  fun column v -> match column with Count -> v * 2 | Mass -> v +. v | Code -> Int64.add v v | Label -> v
+
+let measure_any (Any (column, v)) = measure column (twice column v)
+let of_tag : tag -> int = function `Off -> 1 | `On -> 2 | `Count n -> n + 3 | `Mass x -> of_float x
+let scaled ?(by = 3) n = by * n
+
+(* Each calls [f] under [frames] frames, which note their return. The second has handlers that most exceptions pass. *)
+let rec descend frames f =
+  if frames = 0 then f ()
+  else
+    let outcome = descend (frames - 1) f in
+    note frames;
+    outcome
+
+let rec descend_guarded frames f =
+  try if frames <= 0 then f () else descend 1 (fun () -> descend_guarded (frames - 2) f) with
+  | Oops n when n land 1 = 0 -> raise (Oops (n + frames))
+  | Division_by_zero as e -> note frames; raise e
+
+type 'a cell = < get : 'a ; set : 'a -> unit ; step : int -> 'a >
+
+class ['a] plain (initial : 'a) =
+  object
+    val mutable state = initial
+    method get = state
+    method set v = state <- v
+    method step (_ : int) = state
+  end
 
 let ( let* ) = Option.bind
 

@@ -16,12 +16,13 @@ const (
 	base form = iota
 	tuple
 	option
-	result
+	result // the parts are the types of Ok and Error
 	list
 	array
 	ref
 	sequence
 	delayed
+	object   // a cell, as Support defines it
 	function // the last part is the result
 )
 
@@ -52,9 +53,10 @@ var (
 	shapeType  = baseType("shape", "of_shape 4 #", "Dot", "Blank", "(Line 4)", "(Disc (1.5, 2))", "(Pair (Dot, Line 1))")
 	rowType    = baseType("row", "let r = # in r.key + of_float r.weight + of_string r.name", `{ key = 0; weight = 0.; name = "" }`)
 	pointType  = baseType("point", "let p = # in of_float p.x + 3 * of_float p.y", "{ x = 0.; y = 1. }")
+	tagType    = baseType("tag", "of_tag #", "(`Off : tag)", "(`On : tag)", "(`Count 3 : tag)", "(`Mass nan : tag)")
 
 	baseTypes = []*typ{intType, intType, intType, intType, boolType, unitType, floatType, floatType, floatType, int64Type, int32Type,
-		stringType, shapeType, rowType, pointType}
+		stringType, shapeType, rowType, pointType, tagType}
 )
 
 func compound(f form, parts ...*typ) *typ {
@@ -62,14 +64,14 @@ func compound(f form, parts ...*typ) *typ {
 	for i, part := range parts {
 		texts[i] = part.text
 	}
-	text := texts[0] + " " + [...]string{option: "option", list: "list", array: "array", ref: "ref", sequence: "Seq.t", delayed: "Lazy.t", function: ""}[f]
+	text := texts[0] + " " + [...]string{option: "option", list: "list", array: "array", ref: "ref", sequence: "Seq.t", delayed: "Lazy.t", object: "cell", function: ""}[f]
 	switch f {
 	case tuple:
 		text = "(" + strings.Join(texts, " * ") + ")"
 	case function:
 		text = "(" + strings.Join(texts, " -> ") + ")"
 	case result:
-		text = "(" + texts[0] + ", int) result"
+		text = "(" + strings.Join(texts, ", ") + ") result"
 	}
 	return &typ{form: f, parts: parts, text: text}
 }
@@ -117,10 +119,14 @@ func (t *typ) simplest() string {
 		text = "ref " + t.parts[0].simplest()
 	case delayed:
 		text = "lazy " + t.parts[0].simplest()
+	case result:
+		text = "Error " + t.parts[1].simplest()
+	case object:
+		text = "new plain " + t.parts[0].simplest()
 	case function:
 		text = "fun _ -> " + t.after(1).simplest()
 	default:
-		text = [...]string{option: "None", result: "Error 0", list: "[]", array: "[||]", sequence: "Seq.empty"}[t.form]
+		text = [...]string{option: "None", list: "[]", array: "[||]", sequence: "Seq.empty"}[t.form]
 	}
 	return "(" + text + " : " + t.text + ")"
 }
@@ -143,7 +149,7 @@ func (t *typ) digestOf(value string) string {
 	case option:
 		text = "match " + value + " with None -> 1 | Some v -> " + inner()
 	case result:
-		text = "match " + value + " with Error n -> n | Ok v -> " + inner()
+		text = "match " + value + " with Error v -> 1 + " + t.parts[1].digestOf("v") + " | Ok v -> " + inner()
 	case list, array, sequence:
 		library := [...]string{list: "List", array: "Array", sequence: "Seq"}[t.form]
 		text = library + ".fold_left (fun n v -> tick (); 3 * n + " + inner() + ") 1 " + value
@@ -151,6 +157,8 @@ func (t *typ) digestOf(value string) string {
 		text = t.parts[0].digestOf("!" + value)
 	case delayed:
 		text = t.parts[0].digestOf("Lazy.force " + value)
+	case object:
+		text = t.parts[0].digestOf(value + "#step 1")
 	case function:
 		text = t.after(1).digestOf("let f = " + value + " in f " + t.parts[0].simplest())
 	}
