@@ -83,6 +83,11 @@ const (
 	OpSibling // (closure of a member): the closure of the member Imm places later, or earlier if negative
 	OpArity   // (closure): how many arguments its function takes
 
+	// These three exist only while a stream is being fused.
+	OpRuns   // (closure): whether the function Sym can run it
+	OpAs     // (closure): itself, where Sym can
+	OpExcept // (closure): itself, where Sym cannot
+
 	OpCall     // calls the function Sym with Args, its closure last if it takes one
 	OpApply    // (arguments..., closure): applies a closure of any arity
 	OpExternal // calls the runtime's primitive Sym, with any kinds, and has one result
@@ -113,6 +118,7 @@ const (
 	FlagTentative     // on OpUnbox, inside the optimiser: the operand may be any value, and the result then means nothing
 	FlagEqualArms     // on OpSelect: the first choice has the contents of whichever is chosen
 	FlagUnrolled      // [@unrolled Aux]
+	FlagExpanded      // on a call, while a stream is being fused: it is to be inlined
 )
 
 // Cond is a comparison.

@@ -38,6 +38,7 @@ var signatures = [opCount]signature{
 
 	OpClosure: {"closure", "*", "v*"}, OpCapture: {"capture", "v", "v"},
 	OpSibling: {"sibling", "v", "v"}, OpArity: {"arity", "v", "v"},
+	OpRuns: {"runs", "v", "v"}, OpAs: {"as", "v", "v"}, OpExcept: {"except", "v", "v"},
 
 	OpCall: {"call", "*", "*"}, OpApply: {"apply", "vv*", "v"}, OpExternal: {"external", "*", "?"}, OpPoll: {"poll", "", ""},
 	OpCaught: {"caught", "", "v"}, OpTrace: {"trace", "v", ""}, OpOpaque: {"opaque", "?", "?"},
@@ -55,7 +56,7 @@ var (
 	condNames = []string{"eq", "ne", "lt", "le", "gt", "ge", "below", "beloweq", "above", "aboveeq"}
 	exitNames = []string{"unreachable", "jump", "branch", "switch", "return", "raise", "catch"}
 	flagNames = []string{"mutable", "nobarrier", "reraise", "pure", "inlined", "inlinedhint", "neverinlined",
-		"specialised", "unspecialised", "static", "tentative", "equalarms", "unrolled"}
+		"specialised", "unspecialised", "static", "tentative", "equalarms", "unrolled", "expanded"}
 	accessNames = []string{"u8", "i8", "u16", "i16", "i32", "i64", "f32", "f64"}
 	formNames   = []string{"block", "string", "int32", "int64", "native", "closure"}
 	hintNames   = []string{"default", "always", "never"}

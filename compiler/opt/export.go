@@ -87,7 +87,6 @@ func (e *exporter) addFunction(def *simplify.Definition, why interest) {
 	e.functions[fn.Name] = true
 	e.addFact(fn.Result)
 	e.addFact(fn.Applies)
-	e.add(fn.Next, held, 0)
 	for _, fact := range fn.Captured {
 		e.addFact(fact)
 	}
@@ -170,7 +169,7 @@ func (e *exporter) references(entries []summary.Entry) (names []ir.Symbol) {
 		if fn == nil {
 			continue
 		}
-		names = append(append(names, fn.Group...), fn.Next)
+		names = append(names, fn.Group...)
 		for _, fact := range append(slices.Clip(fn.Captured), fn.Result, fn.Applies) {
 			names = append(names, fact.Sym, fact.Closure)
 		}

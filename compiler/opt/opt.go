@@ -41,7 +41,7 @@ func Optimise(unit *ir.Unit, options Options) (result Result) {
 	if options.Level != O0 {
 		o.Unit = simplify.NewUnit(unit, &p, options.Imports)
 		o.Improve, o.RecordsAll = o.improve, options.Explain
-		o.context = &passes.Context{Policy: &p, Data: o.Data, Define: o.Define, Captured: o.Captured, Conforms: o.Conforms}
+		o.context = &passes.Context{Policy: &p, Data: o.Data, Define: o.Define, Captured: o.Captured}
 		exports = o.optimise(unit)
 		result.Used = o.Used
 	}

@@ -8,6 +8,7 @@ import (
 	"caravan/compiler/opt/passes"
 	"caravan/compiler/opt/policy"
 	"caravan/compiler/opt/simplify"
+	"caravan/compiler/opt/streams"
 )
 
 // pass is a rewrite of one function. It reports whether another round of simplification could gain anything.
@@ -35,8 +36,25 @@ var finalPasses = []pass{
 	{policy.Barriers, passes.Barriers},
 }
 
-// improve simplifies fn until nothing more is gained or its rounds are used up.
+// maxStreamNesting is how deep streams may be run by the stages of others and still be fused.
+const maxStreamNesting = 3
+
+// improve brings fn to its best form.
 func (o *optimiser) improve(fn *simplify.Function) {
+	o.runRounds(fn)
+	for depth := 0; depth < maxStreamNesting && o.fuseStreams(fn); depth++ {
+		o.runRounds(fn)
+	}
+}
+
+func (o *optimiser) fuseStreams(fn *simplify.Function) bool {
+	return o.Does(policy.Streams) && !o.Settled && o.step(policy.Streams.String(), fn, func() bool {
+		return streams.Fuse(o.Unit, fn, o.context)
+	})
+}
+
+// runRounds simplifies fn until nothing more is gained or its rounds are used up.
+func (o *optimiser) runRounds(fn *simplify.Function) {
 	for round, again := 0, true; again && round < o.Rounds; round++ {
 		again = o.step("simplify", fn, func() bool {
 			promising := o.Simplify(fn)

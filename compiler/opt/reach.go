@@ -61,7 +61,7 @@ func (o *optimiser) reach(roots []ir.Symbol, realise bool) (r reached) {
 			}
 			r.functions = append(r.functions, fn)
 			visitFacts(fn.Captured...)
-			visitFacts(fn.Result, fn.Applies, summary.Fact{Closure: fn.Next})
+			visitFacts(fn.Result, fn.Applies)
 			if realise {
 				visit(fn.Group...)
 			}

@@ -21,8 +21,6 @@ type Context struct {
 	Captured func(holder ir.Symbol, slot int64) ir.Symbol
 	// Relayed has what FindRelayed has found.
 	Relayed map[Position]bool
-	// Conforms reports whether every closure of one function would do as a closure of another.
-	Conforms func(function, as ir.Symbol) bool
 }
 
 // definitions is the fold.World of a function that is not being changed.

@@ -81,7 +81,6 @@ func apply(t *testing.T, pass rewrite, input string) string {
 		Policy:   new(policy.New(policy.O2, nil)),
 		Data:     func(ir.Symbol) *ir.Data { return nil },
 		Captured: func(ir.Symbol, int64) ir.Symbol { return "" },
-		Conforms: func(function, as ir.Symbol) bool { return function == as },
 	}
 	var changed []string
 	for _, f := range slices.Clone(unit.Funcs) {

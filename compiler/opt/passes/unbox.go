@@ -148,9 +148,8 @@ func (u *unboxer) isFresh(s source) bool {
 
 func (u *unboxer) findShape(w *web) bool {
 	for _, s := range w.sources {
-		// A loop's own closures know less than the one that it starts from, so theirs is the shape to keep.
-		if shape := shapeOf(u, s.Value); u.isFresh(s) && (w.shape.op == ir.OpInvalid || u.conforms(w.shape, shape)) {
-			w.shape = shape
+		if u.isFresh(s) && w.shape.op == ir.OpInvalid {
+			w.shape = shapeOf(u, s.Value)
 		}
 	}
 	if w.shape.op == ir.OpInvalid {
@@ -159,7 +158,7 @@ func (u *unboxer) findShape(w *web) bool {
 	for _, s := range w.sources {
 		other := shapeOf(u, s.Value)
 		switch {
-		case other == w.shape, u.conforms(other, w.shape), other.op == ir.OpInvalid && s.Kind != ir.Int && !s.IsKnown():
+		case other == w.shape, other.op == ir.OpInvalid && s.Kind != ir.Int && !s.IsKnown():
 		case w.shape.op == ir.OpAlloc && fitsVariant(s.Value, other):
 			w.variant, w.shape.parts = true, max(w.shape.parts, other.parts)
 		case s.Form != ir.Number:
@@ -173,10 +172,6 @@ func (u *unboxer) findShape(w *web) bool {
 		return u.context.Does(policy.Unbox)
 	}
 	return u.context.Does(policy.Unpack) && w.shape.parts <= maxParts
-}
-
-func (u *unboxer) conforms(s, as shape) bool {
-	return s.op == ir.OpClosure && as.op == ir.OpClosure && s.parts == as.parts && u.context.Conforms(s.sym, as.sym)
 }
 
 // answers reports whether a use of one of w's parameters can do without the value itself.
@@ -287,8 +282,8 @@ func (u *unboxer) hasShape(from source, s shape) bool {
 	if s.op == ir.OpBox && (from.Kind == ir.Kind(s.imm) || u.f.Kind(from.to.v) == ir.Kind(s.imm)) {
 		return true
 	}
-	if s.op == ir.OpClosure && (from.Var == u.f.Env && u.context.Conforms(u.f.Name, s.sym) ||
-		from.DefinedBy(ir.OpCapture) && u.context.Conforms(u.context.Captured(from.Def.Sym, from.Def.Imm), s.sym)) {
+	if s.op == ir.OpClosure && (from.Var == u.f.Env && u.f.Name == s.sym ||
+		from.DefinedBy(ir.OpCapture) && u.context.Captured(from.Def.Sym, from.Def.Imm) == s.sym) {
 		return true
 	}
 	for _, read := range certainReads(from.to.block) {

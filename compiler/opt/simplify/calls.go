@@ -24,6 +24,9 @@ func (s *simplifier) call(site *callSite) []ir.Var {
 	case ir.OpExternal:
 		return s.external(site)
 	case ir.OpApply:
+		if in.Flags&ir.FlagExpanded != 0 {
+			return s.dispatch(site)
+		}
 		return s.apply(site)
 	}
 	fn := u.Function(in.Sym)
@@ -88,6 +91,8 @@ func (s *simplifier) callFunction(site *callSite, fn *Function, closure ir.Var) 
 	case fn == nil:
 		s.decide(site, nil, Decision{Reason: NoBody})
 		return s.emitCall(site, nil)
+	case s.owner.expanding:
+		return s.expandCall(site, fn, closure)
 	case u.Settled:
 		if fn.Wrapper == nil || len(fn.Wrapper.Params()) != len(site.instr.Args) {
 			return s.emitCall(site, fn)
@@ -116,6 +121,7 @@ func (s *simplifier) callFunction(site *callSite, fn *Function, closure ir.Var) 
 
 // emitCall appends a call, of fn if that is not nil.
 func (s *simplifier) emitCall(site *callSite, fn *Function) []ir.Var {
+	site.instr.Flags &^= ir.FlagExpanded
 	var kinds [ir.MaxResults]ir.Kind
 	for i, result := range site.results {
 		kinds[i] = result.Kind
@@ -130,7 +136,6 @@ func (s *simplifier) emitCall(site *callSite, fn *Function) []ir.Var {
 			s.Unreachable()
 			return nil
 		}
-		s.state(first).next = s.unit.Function(fn.Next)
 		// A tail call must go on returning the callee's own result.
 		if s.learn(first, summary.Fact{VarInfo: ir.VarInfo{Kind: fn.Result.Kind}}); !site.isTail {
 			results[0] = s.learn(first, fn.Result)
@@ -194,7 +199,7 @@ func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
 		}
 		fact := s.fact(site.instr.Args[i])
 		from, isCode := u.holdsCode(fact, 0)
-		isOwnClosure := i == source.Arity && u.appliedFunction(fact) == source
+		isOwnClosure := i == source.Arity && u.AppliedFunction(fact) == source
 		switch kind := s.kindOf(site.instr.Args[i]); {
 		case isCode && from < maxGeneration && !isOwnClosure && use&summary.Called != 0 &&
 			(forced || s.isSpecialisationOf(source) || s.isWorthCopying(source, fact)):

@@ -1,6 +1,10 @@
 package simplify
 
-import "caravan/compiler/ir"
+import (
+	"slices"
+
+	"caravan/compiler/ir"
+)
 
 // Reason says why a call was or was not inlined.
 type Reason uint8
@@ -12,6 +16,7 @@ const (
 	Requested
 	IsStub
 	IsFunctor
+	IsStream
 	Unrolled
 	TooLarge
 	Forbidden
@@ -31,6 +36,7 @@ var reasonTexts = [...]string{
 	Requested:        "an attribute asks for it",
 	IsStub:           "the function only adapts its arguments",
 	IsFunctor:        "the functor is applied at the top level",
+	IsStream:         "it is a stage of a stream that a loop runs",
 	Unrolled:         "the recursion is unrolled",
 	TooLarge:         "the growth outweighs the benefit",
 	Forbidden:        "an attribute forbids it",
@@ -67,7 +73,7 @@ type Decision struct {
 func (s *simplifier) decide(site *callSite, callee *Function, d Decision) {
 	u, in := s.unit, &site.instr
 	const demands = ir.FlagInlined | ir.FlagUnrolled | ir.FlagSpecialised
-	if u.Settled || !u.RecordsAll && in.Flags&demands == 0 {
+	if u.Settled || !u.RecordsAll && in.Flags&demands == 0 || s.owner.expanding && d.Reason != IsStream {
 		return
 	}
 	d.Site, d.Caller, d.Callee, d.Flags = in.Site, s.owner.Name, in.Sym, in.Flags
@@ -75,4 +81,10 @@ func (s *simplifier) decide(site *callSite, callee *Function, d Decision) {
 		d.Callee = callee.Name
 	}
 	u.Decisions = append(u.Decisions, d)
+}
+
+// Retract forgets the decisions about fn's calls that came after the first kept of the unit's.
+func (u *Unit) Retract(fn *Function, kept int) {
+	later := slices.DeleteFunc(u.Decisions[kept:], func(d Decision) bool { return d.Caller == fn.Name })
+	u.Decisions = u.Decisions[:kept+len(later)]
 }

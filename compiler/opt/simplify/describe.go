@@ -44,9 +44,6 @@ func (u *Unit) describe(fn *Function) {
 			fn.Light = fn.usageOf(f).blocks[b.ID]&rarelyRun != 0
 		}
 	}
-	if u.Does(policy.Streams) && fn.Inline != ir.Never {
-		fn.Next = u.findNext(f)
-	}
 	if u.Does(policy.SpecialiseCalls) && !fn.Item {
 		fn.Uses = u.findUses(fn)
 	}
@@ -64,7 +61,7 @@ func (u *Unit) isLight(fn *Function) bool {
 // isWorthCopying reports whether source should get a copy that knows the function or module in fact.
 func (s *simplifier) isWorthCopying(source *Function, fact summary.Fact) bool {
 	u, limit := s.unit, s.unit.MaxInlined/5
-	given := u.appliedFunction(fact)
+	given := u.AppliedFunction(fact)
 	// The standard library's iterators have too many callers for each to get a copy.
 	if given != nil && (s.traits&insideLoop != 0 || !source.Name.IsStandard()) {
 		limit = 2 * u.MaxInlined / 3
@@ -95,6 +92,12 @@ func (u *Unit) findUses(fn *Function) []summary.Use {
 	params := f.Params()
 	varies := make([]bool, len(params))
 	for _, b := range slices.Backward(f.Blocks) {
+		if b.Exit == ir.Jump && u.Does(policy.Streams) {
+			// A loop's first stream is worth knowing, even though the loop replaces it.
+			for i, v := range b.Args {
+				uses[v] |= uses[b.Succs[0].Params[i]] & summary.Called
+			}
+		}
 		for i := len(b.Instrs) - 1; i >= 0; i-- {
 			switch in := &b.Instrs[i]; in.Op {
 			case ir.OpApply:

@@ -32,6 +32,8 @@ type Function struct {
 	single bool
 	// isGlobal says that this use is through a global.
 	isGlobal bool
+	// expanding says that Expand is at work on it.
+	expanding bool
 	// work is what inlining into it may still cost.
 	work    int
 	inlined map[*Function]inlining
@@ -63,7 +65,7 @@ func newLowered(f *ir.Func) *Function {
 // derive returns a pending copy of source.
 func (u *Unit) derive(source *Function, name ir.Symbol) *Function {
 	fn := &Function{Function: source.Function, state: pending, source: source}
-	fn.Name, fn.Body, fn.Wrapper, fn.Next, fn.Light = name, nil, nil, "", false
+	fn.Name, fn.Body, fn.Wrapper, fn.Light = name, nil, nil, false
 	u.symbols[name] = &Definition{Function: fn}
 	return fn
 }

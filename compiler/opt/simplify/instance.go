@@ -34,8 +34,8 @@ func (group *instance) closureOf(member *Function) ir.VarInfo {
 	return closure
 }
 
-// appliedFunction returns the function that runs when a value is applied, or nil.
-func (u *Unit) appliedFunction(fact summary.Fact) *Function {
+// AppliedFunction returns the function that runs when a value is applied, or nil.
+func (u *Unit) AppliedFunction(fact summary.Fact) *Function {
 	if fact.Form == ir.Address {
 		if data := u.Data(fact.Sym); data != nil && int(fact.Bits/2) < len(data.Code) {
 			return u.Function(data.Code[fact.Bits/2])
@@ -47,14 +47,14 @@ func (u *Unit) appliedFunction(fact summary.Fact) *Function {
 func (s *simplifier) functionOf(v ir.Var) *Function {
 	state := s.state(v)
 	if state.closure == nil && s.Vars[v].Form == ir.Address {
-		state.closure = s.unit.appliedFunction(summary.Fact{VarInfo: s.Vars[v]})
+		state.closure = s.unit.AppliedFunction(summary.Fact{VarInfo: s.Vars[v]})
 	}
 	return state.closure
 }
 
 // holdsCode reports whether a value is a known function, or a module or record with one in it, and from which generation.
 func (u *Unit) holdsCode(fact summary.Fact, depth int) (generation int, ok bool) {
-	if fn := u.appliedFunction(fact); fn != nil {
+	if fn := u.AppliedFunction(fact); fn != nil {
 		return fn.Generation, true
 	}
 	const maxDepth, maxFields = 2, 64
@@ -125,7 +125,7 @@ func (s *simplifier) keepCode(facts []summary.Fact) (generation int) {
 // generalised forgets which closure of a function a value is, if its code does not depend on that. Otherwise each step of
 // a sequence that counts from a constant would get code of its own.
 func (u *Unit) generalised(fact summary.Fact) summary.Fact {
-	if fn := u.appliedFunction(fact); fn != nil && fn.HasEnv && fact.Sym.IsShared() && len(fn.Captured) > 0 {
+	if fn := u.AppliedFunction(fact); fn != nil && fn.HasEnv && fact.Sym.IsShared() && len(fn.Captured) > 0 {
 		return summary.Fact{Closure: fn.Name}
 	}
 	return fact
@@ -138,7 +138,8 @@ func (s *simplifier) runsOnce() bool { return s.owner.Item && s.traits&insideLoo
 // not worth making. static names the closure if it is to be static data with holes.
 func (s *simplifier) specialiseClosure(leader *Function, facts []summary.Fact, static ir.Symbol) *instance {
 	u := s.unit
-	if u.Settled || !u.Does(policy.SpecialiseClosures) || u.budget <= 0 || leader.Specialise == ir.Never || len(facts) != len(leader.Captured) {
+	if u.Settled || s.owner.expanding || !u.Does(policy.SpecialiseClosures) || u.budget <= 0 || leader.Specialise == ir.Never ||
+		len(facts) != len(leader.Captured) {
 		return nil
 	}
 	generation := s.keepCode(facts)

@@ -37,7 +37,7 @@ func (s *simplifier) instr(source *ir.Instr, isTail bool) {
 	case ir.OpStore, ir.OpPoll, ir.OpTrace:
 		s.emit(in)
 		return
-	case ir.OpOpaque:
+	case ir.OpOpaque, ir.OpRuns, ir.OpAs, ir.OpExcept:
 		result = s.emit(in, kind)
 	case ir.OpAlloc:
 		result = s.alloc(in, kind)
@@ -49,9 +49,6 @@ func (s *simplifier) instr(source *ir.Instr, isTail bool) {
 		result = s.sibling(in)
 	default:
 		result = s.compute(in, kind)
-		if next := s.state(in.Args[0]).next; next != nil && in.Op == ir.OpField && in.Imm == 1 && !s.unit.Settled {
-			s.state(result).closure = next
-		}
 	}
 	fr.values[source.Dst] = result
 }

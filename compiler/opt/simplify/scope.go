@@ -15,8 +15,8 @@ type varState struct {
 	equalsIn int32
 	// available starts the list of the instructions that have it as their first operand.
 	available int32
-	// closure is the function that it runs if applied, and next that of its field 1.
-	closure, next *Function
+	// closure is the function that it runs if applied.
+	closure *Function
 }
 
 // scope is a built block's place in the dominator tree.

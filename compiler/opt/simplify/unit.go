@@ -73,9 +73,7 @@ func NewUnit(lowered *ir.Unit, p *policy.Policy, imports func(ir.Symbol) *summar
 		u.symbols[global.Name] = &Definition{Global: &Global{Fact: summary.Fact{VarInfo: global.Value}}}
 	}
 	for _, f := range lowered.Funcs {
-		if f.Tidy(); f.Name == seqTake && p.Does(policy.Streams) {
-			takeNextArgument(f)
-		}
+		f.Tidy()
 		fn := newLowered(f)
 		u.lowered[f.Name] = fn
 		u.budget += fn.Size * p.Growth / 4
@@ -148,6 +146,14 @@ func (u *Unit) Function(name ir.Symbol) *Function {
 		return nil
 	}
 	return u.Lookup(name).Function
+}
+
+// Captured returns the function whose closure is in a slot of every closure of holder, if there is one.
+func (u *Unit) Captured(holder ir.Symbol, slot int64) ir.Symbol {
+	if fn := u.Function(holder); fn != nil && slot < int64(len(fn.Captured)) {
+		return fn.Captured[slot].Closure
+	}
+	return ""
 }
 
 // Data returns static data, or nil if its contents are not known.

@@ -146,13 +146,9 @@ func (s *simplifier) walk(fr *frame, args []ir.Var) {
 			params, instrs = []ir.Var{instrs[0].Dst}, instrs[1:]
 		}
 		if b.ID != 0 {
-			steady := s.steadyClosures(b, traits)
 			args = s.arrive(&fr.labels[b.ID], func(i int) ir.Kind { return body.Kind(params[i]) }, traits&loopHeader != 0)
 			if s.Block == nil {
 				continue
-			}
-			for i, fn := range steady {
-				s.state(args[i]).closure = fn
 			}
 			if b.Cold && len(s.Block.Instrs) == 0 && s.Block.ID != 0 {
 				s.Block.Cold = true

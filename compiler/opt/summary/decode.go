@@ -71,7 +71,7 @@ func (d *decoder) data(name ir.Symbol) *ir.Data {
 
 func (d *decoder) function(name ir.Symbol) *Function {
 	f := &Function{Name: name, Group: readList(d, d.symbol), Captured: readList(d, d.fact), Result: d.fact(),
-		Applies: d.fact(), Next: d.symbol(), Given: d.Index(ir.MaxArity),
+		Applies: d.fact(), Given: d.Index(ir.MaxArity),
 		Arity: d.Index(ir.MaxParams + 1), Generation: d.Uint(), Inline: d.hint(), Specialise: d.hint(), Size: d.Uint(),
 		HasEnv: d.Bool(), NeverReturns: d.Bool(), Recursive: d.Bool(), Light: d.Bool(), Functor: d.Bool(), Stub: d.Bool(),
 		Uses: readList(d, func() Use { return Use(d.Uint()) })}

@@ -84,7 +84,6 @@ func (e *encoder) function(f *Function) {
 	list(e, f.Captured, e.fact)
 	e.fact(f.Result)
 	e.fact(f.Applies)
-	e.symbol(f.Next)
 	for _, n := range []int{f.Given, f.Arity, f.Generation, int(f.Inline), int(f.Specialise), f.Size} {
 		e.Uint(n)
 	}

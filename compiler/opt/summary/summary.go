@@ -13,7 +13,7 @@ import (
 )
 
 // Format identifies a .cvx file.
-var Format = wire.Format{Name: "cvx", Version: 1}
+var Format = wire.Format{Name: "cvx", Version: 2}
 
 // Fact is what is known of a value wherever it is seen: its kind, and that it is a constant or a certain closure.
 type Fact struct {
@@ -41,8 +41,6 @@ type Function struct {
 	// Captured holds for every closure of this function, slot by slot.
 	Captured []Fact
 	Result   Fact
-	// Next is the function of the closure in field 1 of every block that it returns, as with a node of a Seq.t.
-	Next ir.Symbol
 	// Given, if not 0, says that it completes a partial application to that many arguments, which fill its first slots.
 	// The function applied is Applies if that is a constant, and otherwise in the last slot.
 	Given   int

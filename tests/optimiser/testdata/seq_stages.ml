@@ -1,5 +1,5 @@
 (* A pipeline whose stages hand over from one function to another allocates nothing per element. *)
-(* open: a pipeline becomes a loop only if each stage goes on with the same function *)
+(* needs: streams *)
 (* words: 0 *)
 let () =
   Probe.measure (fun n -> Seq.init n succ |> Seq.drop_while (fun x -> x < 50) |> Seq.fold_left ( + ) 0);
