@@ -3,7 +3,7 @@ package abi
 // The two words that start a Descriptor. The second changes with anything in this package.
 const (
 	DescriptorMagic   = 0x8f4e_4156_4152_4143
-	DescriptorVersion = 0xd35c_71b7_0000_0001
+	DescriptorVersion = 0xd35c_71b7_0000_0002
 )
 
 // Descriptor is the one variable through which the linker and the runtime's executable meet. Go must be able to
@@ -28,7 +28,7 @@ type Routines struct {
 	// WriteBarrier stores R11 at address R10, in a major block, static data or a global. It changes only those two
 	// registers and the flags, never collects, and needs no frame descriptor.
 	WriteBarrier uint64
-	// Raise raises RAX. The top of the stack is a return address with a descriptor, so it may be called or jumped to.
+	// Raise raises RAX. It is jumped to, in place of returning.
 	Raise uint64
 	// Trace notes its return address as the place where R10 is raised, or raised again if R11 is not zero. It changes
 	// only those two registers and the flags, never collects, and needs a Site but no frame descriptor.

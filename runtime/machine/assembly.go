@@ -64,7 +64,7 @@ const (
 	descriptorOpcode = abi.DescriptorOpcode
 	inlineWordsField = abi.InlineWordsMask << abi.InlineWordsShift
 	longWords        = abi.LongWords
-	longHandler      = abi.LongHandler
+	clearCarryOpcode = abi.ClearCarryOpcode
 
 	lazyTag    = abi.LazyTag
 	forcingTag = abi.ForcingTag

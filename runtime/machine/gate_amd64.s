@@ -174,15 +174,36 @@ ROUTINE(caravan_grow)
 ROUTINE(caravan_trace)
 	PRESERVING(·goTrace)
 
+// Raises from a routine or a primitive. If its caller does not look at the carry flag, it has no handler either.
 ROUTINE(caravan_raisePending)
 	MOVQ Domain_exception(R14), AX
 	MOVQ $0, Domain_exception(R14)
-	JMP  caravan_unwind(SB)
+	MOVQ (SP), R10
+	CMPB (R10), $const_descriptorOpcode
+	JEQ  described
+	CMPB (R10), $const_clearCarryOpcode
+	JNE  2(PC)
+	INCQ (SP)
+	RETURN_RAISING
+
+described:
+	MOVLQSX 1(R10), R11
+	TESTB   $1, R11
+	JEQ     long
+	ANDL    $const_inlineWordsField, R11
+	LEAQ    8(SP)(R11*2), SP
+	RETURN_RAISING
+
+long:
+	SARQ $1, R11
+	MOVL const_longWords(R10)(R11*1), R11
+	LEAQ 8(SP)(R11*8), SP
+	RETURN_RAISING
 
 ROUTINE(caravan_raise)
 	CMPB Domain_tracing(R14), $0
 	JNE  traced
-	JMP  caravan_unwind(SB)
+	RETURN_RAISING
 
 traced:
 	THROUGH_GATE(·goTracedRaise)
@@ -190,8 +211,9 @@ traced:
 // A Trace and a Raise in one call.
 #define RAISE_HERE(again) \
 	CMPB const_isRecording(R14), $0; \
-	JNE  2(PC); \
-	JMP  caravan_unwind(SB); \
+	JNE  recording; \
+	RETURN_RAISING; \
+recording: \
 	MOVL $again, BX; \
 	THROUGH_GATE(·goRaiseHere)
 
@@ -201,55 +223,14 @@ ROUTINE(caravan_raiseHere)
 ROUTINE(caravan_reraiseHere)
 	RAISE_HERE(1)
 
-// Pops frames until one has a handler. The base of every fiber has one.
-ROUTINE(caravan_unwind)
-frame:
-	MOVQ (SP), R10
-
-describe:
-	MOVLQSX 1(R10), R11
-	TESTB   $1, R11
-	JEQ     long
-	ANDL    $const_inlineWordsField, R11
-	LEAQ    8(SP)(R11*2), SP
-
-	// In a recursion the next frame is the same again, and guessing so saves waiting for its descriptor.
-	CMPQ R10, (SP)
-	JEQ  -2(PC)
-	JMP  frame
-
-long:
-	SARQ    $1, R11
-	JEQ     watermark
-	MOVLQSX const_longHandler(R10)(R11*1), BX
-	TESTQ   BX, BX
-	JEQ     skip
-	ADDQ    $8, SP
-	ADDQ    BX, R10
-	JMP     R10
-
-skip:
-	MOVL const_longWords(R10)(R11*1), R11
-	LEAQ 8(SP)(R11*8), SP
-	JMP  frame
-
-#define POP_WATERMARK \
-	MOVQ Domain_fiber(R14), R10; \
-	MOVQ const_fiberWatermarks+8(R10), R11; \
-	DECQ R11; \
-	MOVQ R11, const_fiberWatermarks+8(R10); \
-	MOVQ const_fiberWatermarks(R10), R10; \
-	MOVQ (R10)(R11*8), R10
-
-watermark:
-	POP_WATERMARK
-	JMP describe
-
-// A frame that has not run since a minor collection is returned to through here.
+// A frame that has not run since a minor collection is returned to through here, which keeps the carry flag.
 ROUTINE(caravan_watermark)
-	BYTE $const_descriptorOpcode
-	LONG $0
-	POP_WATERMARK
+	MOVQ Domain_fiber(R14), R10
+	MOVQ const_fiberWatermarks+8(R10), R11
+	DECQ R11
+	MOVQ R11, const_fiberWatermarks+8(R10)
+	MOVQ const_fiberWatermarks(R10), R10
+	MOVQ (R10)(R11*8), R10
 	JMP  R10
 
 // Stores R11 at R10. A field that held a young block is already remembered. Values are rotated as in Value.IsYoung.

@@ -9,10 +9,15 @@
 	MOVQ function(SB), R11; \
 	JMP  caravan_gate(SB)
 
-// Follows a call: describes a frame with no slots whose handler is the routine raised. It is the descriptor's
-// instruction, a jump over the rest, a long descriptor, and the landing pad.
+// Follows a call of OCaml code: describes a frame with no slots whose handler is the routine raised. It is a jc to the
+// stub, a jump over that, and the stub.
 #define HANDLED_BY(raised) \
-	BYTE $const_descriptorOpcode; LONG $(7<<1); \
-	BYTE $0xEB; BYTE $17; \
-	LONG $0; LONG $19; LONG $0; \
+	BYTE $0x72; BYTE $2; \
+	BYTE $0xEB; BYTE $10; \
+	BYTE $const_descriptorOpcode; LONG $1; \
 	JMP raised(SB)
+
+// Returns as OCaml code does to raise AX.
+#define RETURN_RAISING \
+	STC; \
+	RET

@@ -65,7 +65,7 @@ func promote(slot *Value) {
 	promoter.KeepUp()
 }
 
-func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(uintptr(watermarkStub), promote) }
+func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(promote) }
 
 func (d *Domain) promoteRemembered() {
 	for chunk := d.spilled.pop(); chunk != nil; chunk = d.spilled.pop() {

@@ -9,6 +9,7 @@ import (
 	"caravan/runtime/backtrace"
 	"caravan/runtime/heap"
 	"caravan/runtime/memory"
+	"caravan/runtime/stack"
 	"caravan/runtime/value"
 )
 
@@ -17,6 +18,7 @@ import (
 func Start(linked *abi.Program) *Domain {
 	program = linked
 	settings.read()
+	stack.WatermarkStub = uintptr(watermarkStub)
 	heap.Poisoning = settings.stress > 0
 	worker.marker.OnContinuation = markContinuation
 	d := newDomain()

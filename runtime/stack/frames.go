@@ -13,51 +13,78 @@ import (
 // watermarkSpacing is how many frames lie between two watermarks, and so the most that are scanned in vain.
 const watermarkSpacing = 48
 
+// WatermarkStub is the address of the code that returns to a fiber's newest watermark.
+var WatermarkStub uintptr
+
 // Registers holds the general registers of interrupted code, by hardware number.
 type Registers [16]value.Value
 
-// descriptor is the immediate that follows a return address. The watermark stub's is 0.
-type descriptor uint32
+// descriptor is the address of the instruction that describes a frame.
+type descriptor uintptr
 
-func descriptorAt(returnAddress uintptr) descriptor { return *memory.At[descriptor](returnAddress + 1) }
+// descriptorAt follows the code at a return address, as package abi lays it out.
+func descriptorAt(returnAddress uintptr) descriptor {
+	if *memory.At[uint8](returnAddress) == abi.ClearCarryOpcode {
+		returnAddress++
+	}
+	switch *memory.At[uint8](returnAddress) {
+	case abi.ShortJumpIfCarryOpcode:
+		returnAddress += 2 + uintptr(*memory.At[int8](returnAddress + 1))
+	case abi.LongJumpIfCarryOpcode:
+		returnAddress += 6 + uintptr(*memory.At[int32](returnAddress + 2))
+	}
+	return descriptor(returnAddress)
+}
 
-func (d descriptor) long(returnAddress uintptr) uintptr { return returnAddress + uintptr(int32(d)>>1) }
+func (d descriptor) immediate() uint32 { return *memory.At[uint32](uintptr(d) + 1) }
 
-// frame is a decoded descriptor. It has the first 32 bits of the bitmap, and the address of any others.
+func (d descriptor) long() uintptr { return uintptr(d) + uintptr(int32(d.immediate())>>1) }
+
+func hasHandler(returnAddress uintptr) bool {
+	stub := uintptr(descriptorAt(returnAddress))
+	next := *memory.At[uint8](stub + abi.DescriptorSize)
+	return stub != returnAddress && (next == abi.ShortJumpOpcode || next == abi.LongJumpOpcode)
+}
+
+// frame is a decoded descriptor. It has a bitmap of slots, or the address of a long descriptor.
 type frame struct {
 	words uintptr
 	slots uint32
-	more  uintptr
+	long  uintptr
 }
 
-func (d descriptor) decode(returnAddress uintptr) frame {
-	if d&abi.InlineBit == 0 {
-		long := d.long(returnAddress)
-		return frame{words: uintptr(*memory.At[uint32](long + abi.LongWords)), more: long}
+func (d descriptor) decode() frame {
+	bits := d.immediate()
+	if bits&abi.InlineBit == 0 {
+		return frame{words: uintptr(*memory.At[uint32](d.long() + abi.LongWords)), long: d.long()}
 	}
-	if d&abi.InlineRegistersBit != 0 {
-		d &= 1<<abi.InlineRegistersShift - 1
+	if bits&abi.InlineRegistersBit != 0 {
+		bits &= 1<<abi.InlineRegistersShift - 1
 	}
-	return frame{words: uintptr(d >> abi.InlineWordsShift & abi.InlineWordsMask), slots: uint32(d >> abi.InlineSlotsShift)}
+	return frame{words: uintptr(bits >> abi.InlineWordsShift & abi.InlineWordsMask), slots: bits >> abi.InlineSlotsShift}
 }
 
-func (d descriptor) registers(returnAddress uintptr) uint16 {
-	switch {
-	case d&abi.InlineBit == 0:
-		return *memory.At[uint16](d.long(returnAddress) + abi.LongRegisters)
-	case d&abi.InlineRegistersBit != 0:
-		return uint16(d >> abi.InlineRegistersShift)
+func (d descriptor) registers() uint16 {
+	switch bits := d.immediate(); {
+	case bits&abi.InlineBit == 0:
+		return *memory.At[uint16](d.long() + abi.LongRegisters)
+	case bits&abi.InlineRegistersBit != 0:
+		return uint16(bits >> abi.InlineRegistersShift)
 	}
 	return 0
 }
 
 func (f frame) visit(base uintptr, visit func(*value.Value)) {
 	visitBitmap(f.slots, base, visit)
-	if f.more != 0 {
-		chunks := int(*memory.At[uint16](f.more + abi.LongChunks))
-		for i, bitmap := range memory.Slice[uint32](f.more+abi.LongBitmap, chunks) {
-			visitBitmap(bitmap, base+uintptr(8*32*i), visit)
-		}
+	if f.long == 0 {
+		return
+	}
+	chunks := int(*memory.At[uint16](f.long + abi.LongChunks))
+	for i, bitmap := range memory.Slice[uint32](f.long+abi.LongBitmap, chunks) {
+		visitBitmap(bitmap, base+uintptr(8*32*i), visit)
+	}
+	for slot := f.words - uintptr(*memory.At[uint32](f.long + abi.LongResidents)); slot < f.words; slot++ {
+		visitBitmap(1, base+8*slot, visit)
 	}
 }
 
@@ -72,9 +99,8 @@ func visitBitmap(bitmap uint32, base uintptr, visit func(*value.Value)) {
 // VisitRegisters visits those of the registers that are live in the fiber's newest frame.
 func (f *Fiber) VisitRegisters(registers *Registers, visit func(*value.Value)) {
 	if f.SP < f.High {
-		returnAddress := *memory.At[uintptr](f.SP)
-		if d := descriptorAt(returnAddress); d != 0 {
-			visitBitmap(uint32(d.registers(returnAddress)), memory.Address(registers), visit)
+		if returnAddress := *memory.At[uintptr](f.SP); returnAddress != WatermarkStub {
+			visitBitmap(uint32(descriptorAt(returnAddress).registers()), memory.Address(registers), visit)
 		}
 	}
 }
@@ -89,26 +115,26 @@ func (f *Fiber) visitHandlers(visit func(*value.Value)) {
 func (f *Fiber) VisitAll(visit func(*value.Value)) {
 	f.visitHandlers(visit)
 	for returnAddress, base := range f.frames() {
-		descriptorAt(returnAddress).decode(returnAddress).visit(base, visit)
+		descriptorAt(returnAddress).decode().visit(base, visit)
 	}
 }
 
 // VisitRecent is VisitAll for a minor collection. It stops at the first watermark, since the frames from there on
-// have not run since an earlier collection, and lays new watermarks by swapping return addresses for stub.
-func (f *Fiber) VisitRecent(stub uintptr, visit func(*value.Value)) {
+// have not run since an earlier collection, and lays new watermarks by swapping return addresses for the stub.
+func (f *Fiber) VisitRecent(visit func(*value.Value)) {
 	f.visitHandlers(visit)
 	known := len(f.Watermarks)
 	for sp, untilMark := f.SP, watermarkSpacing; sp < f.High; untilMark-- {
 		slot := memory.At[uintptr](sp)
 		returnAddress := *slot
-		if returnAddress == stub {
+		if returnAddress == WatermarkStub {
 			break
 		}
 		if untilMark == 0 {
 			f.Watermarks = append(f.Watermarks, returnAddress)
-			*slot, untilMark = stub, watermarkSpacing
+			*slot, untilMark = WatermarkStub, watermarkSpacing
 		}
-		frame := descriptorAt(returnAddress).decode(returnAddress)
+		frame := descriptorAt(returnAddress).decode()
 		frame.visit(sp+8, visit)
 		sp += 8 + 8*frame.words
 	}
@@ -121,14 +147,14 @@ func (f *Fiber) frames() iter.Seq2[uintptr, uintptr] {
 		watermarks := len(f.Watermarks)
 		for sp := f.SP; sp < f.High; {
 			returnAddress := *memory.At[uintptr](sp)
-			if descriptorAt(returnAddress) == 0 {
+			if returnAddress == WatermarkStub {
 				watermarks--
 				returnAddress = f.Watermarks[watermarks]
 			}
 			if !yield(returnAddress, sp+8) {
 				return
 			}
-			sp += 8 + 8*descriptorAt(returnAddress).decode(returnAddress).words
+			sp += 8 + 8*descriptorAt(returnAddress).decode().words
 		}
 	}
 }
@@ -137,9 +163,7 @@ func (f *Fiber) frames() iter.Seq2[uintptr, uintptr] {
 func (f *Fiber) Calls() iter.Seq2[uintptr, bool] {
 	return func(yield func(uintptr, bool) bool) {
 		for returnAddress := range f.frames() {
-			d := descriptorAt(returnAddress)
-			handles := d&abi.InlineBit == 0 && *memory.At[int32](d.long(returnAddress) + abi.LongHandler) != 0
-			if !yield(returnAddress, handles) {
+			if !yield(returnAddress, hasHandler(returnAddress)) {
 				return
 			}
 		}

@@ -29,9 +29,22 @@ func (b *builder) push(word uintptr) {
 	*memory.At[uintptr](b.fiber.SP) = word
 }
 
+// returnAddress adds a descriptor, and a call site of any form that leads to it.
 func (b *builder) returnAddress(immediate uint32) uintptr {
+	site := len(b.text)
 	b.text = binary.LittleEndian.AppendUint32(append(b.text, abi.DescriptorOpcode), immediate)
-	return memory.Address(&b.text[len(b.text)-5])
+	if form := b.random.IntN(5); form > 0 {
+		stub := site
+		if site = len(b.text); form > 2 {
+			b.text = append(b.text, abi.ClearCarryOpcode)
+		}
+		if form%2 == 0 {
+			b.text = append(b.text, abi.ShortJumpIfCarryOpcode, byte(stub-len(b.text)-2))
+		} else {
+			b.text = binary.LittleEndian.AppendUint32(append(b.text, abi.LongJumpIfCarryOpcode, 0x82), uint32(stub-len(b.text)-6))
+		}
+	}
+	return memory.Address(&b.text[site])
 }
 
 func (b *builder) pushFrames(count int) {
@@ -44,7 +57,11 @@ func (b *builder) pushFrames(count int) {
 			}
 			b.live++
 			b.push(uintptr(2 * b.live))
-			frame.Slots = append(frame.Slots, slot)
+			if slot > abi.InlineWordsMask && slot == frame.Words-frame.Residents-1 {
+				frame.Residents++
+			} else {
+				frame.Slots = append(frame.Slots, slot)
+			}
 		}
 		immediate, inline := frame.Inline()
 		if start := len(b.text); !inline {
@@ -66,12 +83,12 @@ func collectInto(found *[]int) func(*value.Value) {
 func TestScanningStopsAtWatermarksOnlyInMinorCollections(t *testing.T) {
 	b := builder{random: rand.New(rand.NewPCG(7, 8)), text: memory.Slice[byte](memory.Map(1<<20), 1<<20)[:0]}
 	b.fiber.Resize(InitialBytes)
-	stub := b.returnAddress(0)
+	WatermarkStub = b.returnAddress(0)
 	for round := range 5 {
 		before := b.live
 		b.pushFrames(300)
 		var recent, all []int
-		b.fiber.VisitRecent(stub, collectInto(&recent))
+		b.fiber.VisitRecent(collectInto(&recent))
 		b.fiber.VisitAll(collectInto(&all))
 		slices.Sort(all)
 		if len(all) != b.live || all[0] != 1 || all[len(all)-1] != b.live {

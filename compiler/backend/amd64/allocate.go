@@ -104,7 +104,7 @@ func (s *selector) reserve(instrs []ir.Instr) {
 func (s *selector) allocateLarge(in *ir.Instr, shape layout) mir.Var {
 	tagged := func(n int64) mir.Var { return s.m.NewVar(mir.VarInfo{IsConst: true, Bits: n<<1 | 1}) }
 	block := s.m.NewVar(mir.VarInfo{Class: mir.Pointer})
-	call := mir.Instr{Op: opCall, Defs: 1, Sym: s.m.NewSymbol(obj.PrimitiveSymbol("caml_obj_block")), Site: s.site(in.Site)}
+	call := mir.Instr{Op: opCall, Variant: callRuntime, Defs: 1, Sym: s.m.NewSymbol(obj.PrimitiveSymbol("caml_obj_block")), Site: s.site(in.Site)}
 	s.addCall(call, block, tagged(int64(shape.tag)), tagged(shape.size))
 	return block
 }

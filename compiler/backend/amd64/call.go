@@ -65,23 +65,22 @@ func lightClobbers() (set mir.RegSet) {
 	return set
 }
 
-// tailCall returns the call that ends the current block and is to be a jump, or nil. A primitive that may raise
-// is called in the ordinary way, so that the backtrace shows its caller, unless it switches stacks.
+// tailCall returns the call that ends the current block and is to be a jump, or nil. A primitive is called in the
+// ordinary way, so that a backtrace shows its caller and the carry flag is cleared.
 func (s *selector) tailCall() *ir.Instr {
-	call := s.block.TailCall()
-	if call == nil || call.Op != ir.OpExternal {
-		return call
-	}
-	switch call.Sym {
-	case "caml_perform", "caml_reperform", "caml_resume", "caml_runstack":
-		return call
-	case localStatePrimitive:
-		return nil
-	}
-	if call.Flags&ir.FlagPure != 0 {
+	if call := s.block.TailCall(); call != nil && (call.Op != ir.OpExternal || switchesStacks(call.Sym)) {
 		return call
 	}
 	return nil
+}
+
+// switchesStacks reports whether a primitive goes on in OCaml code, which is then what returns to its caller.
+func switchesStacks(primitive ir.Symbol) bool {
+	switch primitive {
+	case "caml_perform", "caml_reperform", "caml_resume", "caml_runstack":
+		return true
+	}
+	return false
 }
 
 const localStatePrimitive = "caml_dls_get"
@@ -101,6 +100,9 @@ func (s *selector) call(in *ir.Instr, op mir.Op) {
 			return
 		}
 		call.Sym, recursive = s.m.NewSymbol(obj.PrimitiveSymbol(in.Sym)), false
+		if !switchesStacks(in.Sym) {
+			call.Variant = callRuntime
+		}
 		// A landing pad expects everything in the frame.
 		if caught := s.block.Exit == ir.Catch && in == s.block.Last(); !caught && abi.IsLight(string(in.Sym)) {
 			call.Clobbers = lightClobbers()
@@ -131,7 +133,7 @@ func (s *selector) caughtPoll(in *ir.Instr) {
 	s.blocks[s.block.ID].calls = s.calls + 1
 	s.branch(test{variant: testInterrupt, cond: below}, slow, blockOf(s.block.Succs[0]))
 	s.m.Start(slow)
-	s.addCall(mir.Instr{Op: opCall, Sym: s.m.NewSymbol(InterruptSymbol), Site: s.site(in.Site)})
+	s.addCall(mir.Instr{Op: opCall, Variant: callRuntime, Sym: s.m.NewSymbol(InterruptSymbol), Site: s.site(in.Site)})
 	s.catch()
 }
 

@@ -11,6 +11,7 @@ import (
 type emitter struct {
 	assembler
 	trailer
+	frameTable
 
 	f       *mir.Func
 	layout  mir.Layout
@@ -27,6 +28,7 @@ type emitter struct {
 func (e *emitter) emitFunc(source *ir.Func, f *mir.Func, tables []int32) Code {
 	e.assembler.reset(len(f.Blocks))
 	e.trailer.reset(tables)
+	e.frameTable.reset()
 	e.f, e.frameSize, e.slowPaths = f, int32(8*f.FrameSlots), e.slowPaths[:0]
 	e.symbols, e.routines = append(append(e.symbols[:0], f.Symbols...), source.Name), e.routines[:0]
 	e.self = mir.Symbol(len(e.symbols))
@@ -54,6 +56,7 @@ func (e *emitter) emitFunc(source *ir.Func, f *mir.Func, tables []int32) Code {
 		e.bind(label(b))
 		e.emitBlock(b)
 	}
+	e.emitStubs()
 	for i := range e.slowPaths {
 		e.emitSlowPath(&e.slowPaths[i])
 	}
@@ -117,17 +120,20 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 			if i == len(code)-2 && code[i+1].Op == mir.Catch {
 				handler = label(e.successor(b, 1))
 			}
-			e.transferTo(in, opcodeCall, indirectCall)
-			e.describe(in.Safepoint, in.Site, handler)
+			e.call(in, handler)
 		case opTailCall:
-			e.leaveFrame(in)
+			e.setFrame(0)
 			e.transferTo(in, opcodeJump, indirectJump)
 		case opRaise:
 			e.transfer(opcodeCall, in.Sym)
 			e.noteSite(in.Site)
-			e.describeFrame(abi.Frame{Words: int(e.depth / 8)}, noHandler)
+			e.branchIfRaised(e.deadFrame(), noHandler)
 		case opReturn:
-			e.leaveFrame(in)
+			// Dropping a frame clears the carry too.
+			if e.depth == 0 {
+				e.bytes(abi.ClearCarryOpcode)
+			}
+			e.setFrame(0)
 			e.bytes(opcodeReturn)
 		default:
 			e.emitInstr(in)
@@ -155,10 +161,18 @@ func (e *emitter) setFrame(size int32) {
 	e.noteFrame(size)
 }
 
-func (e *emitter) leaveFrame(in *mir.Instr) {
-	if in.Flags&mir.Framed != 0 {
-		e.setFrame(0)
+func (e *emitter) call(in *mir.Instr, handler label) {
+	e.transferTo(in, opcodeCall, indirectCall)
+	e.noteSite(in.Site)
+	frame := e.liveFrame(in.Safepoint)
+	if in.Variant == callRuntime {
+		if handler == noHandler {
+			e.describe(frame)
+			return
+		}
+		e.bytes(abi.ClearCarryOpcode)
 	}
+	e.branchIfRaised(frame, handler)
 }
 
 // transferTo encodes the call or jump of in.

@@ -71,6 +71,7 @@ const (
 	opcodeCall      = 0xe8
 	opcodeJump      = 0xe9
 	opcodeJumpShort = 0xeb
+	opcodeSetCarry  = 0xf9
 	opcodeTrap      = 0xcc
 )
 

@@ -97,6 +97,12 @@ const (
 // weakStore in the Cond of a store says that it need not keep the static data that it writes to in the program.
 const weakStore = 1
 
+// The variants of opCall.
+const (
+	callOCaml   = iota // the callee returns with the carry flag set to raise, and otherwise clear
+	callRuntime        // the flags mean nothing
+)
+
 // The variants of opBarrier.
 const (
 	barrierPointer   = iota // the value may be young

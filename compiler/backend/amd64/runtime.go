@@ -149,14 +149,15 @@ func (e *emitter) emitSlowPath(path *slowPath) {
 	case slowCollect:
 		e.aluImmediate(aluAdd, direct(heapReg), constant{n: path.in.Imm})
 		e.transfer(opcodeCall, e.routine(CollectSymbol))
-		e.describe(path.in.Safepoint, 0, noHandler)
+		e.describe(e.liveFrame(path.in.Safepoint))
 	case slowInterrupt:
 		e.transfer(opcodeCall, e.routine(InterruptSymbol))
-		e.describe(path.safepoint, path.site, noHandler)
+		e.noteSite(path.site)
+		e.describe(e.liveFrame(path.safepoint))
 	case slowGrow:
 		e.moveImmediate(r11, int64(e.frameSize))
 		e.transfer(opcodeCall, e.routine(GrowSymbol))
-		e.describeFrame(abi.Frame{}, noHandler)
+		e.describe(e.deadFrame())
 	case slowBarrier:
 		if path.in.Variant == barrierImmediate && !isStatic(path.in) {
 			e.compareWithYoung(path.in)

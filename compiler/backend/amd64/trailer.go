@@ -2,15 +2,11 @@ package amd64
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"caravan/compiler/backend/mir"
 	"caravan/compiler/obj"
-	"caravan/runtime/abi"
 )
-
-const noHandler label = -1
 
 // trailer collects what follows a function's code, and the tables about that code that go in the object file.
 type trailer struct {
@@ -20,17 +16,12 @@ type trailer struct {
 	depth int32
 
 	// Each use is marked at the end of the four bytes that refer to it.
-	constantUses   []constantUse
-	tableUses      []tableUse
-	descriptorUses []descriptorUse
-	descriptors    []byte
-	lines, depths  []note
+	constantUses  []constantUse
+	tableUses     []tableUse
+	lines, depths []note
 
-	described map[string]int32 // the starts of descriptors that can be shared
-	key       []byte
-	slots     []int
-	pooled    map[int64]int32
-	output    []byte
+	pooled map[int64]int32
+	output []byte
 }
 
 type constantUse struct {
@@ -44,12 +35,6 @@ type tableUse struct {
 	table int32
 }
 
-type descriptorUse struct {
-	at      mark
-	start   int32 // in descriptors
-	handler label
-}
-
 type note struct {
 	at    mark
 	value int32
@@ -57,11 +42,7 @@ type note struct {
 
 func (t *trailer) reset(tables []int32) {
 	t.tables, t.depth = tables, 0
-	if t.described == nil || len(t.described) > 0 {
-		t.described = map[string]int32{}
-	}
-	t.constantUses, t.tableUses, t.descriptorUses = t.constantUses[:0], t.tableUses[:0], t.descriptorUses[:0]
-	t.descriptors, t.lines, t.depths = t.descriptors[:0], t.lines[:0], t.depths[:0]
+	t.constantUses, t.tableUses, t.lines, t.depths = t.constantUses[:0], t.tableUses[:0], t.lines[:0], t.depths[:0]
 }
 
 func (e *emitter) noteFrame(depth int32) {
@@ -84,54 +65,6 @@ func (e *emitter) noteTable(b mir.BlockID, table int32) {
 func (e *emitter) fromPool(op opcode, r mir.Reg, bits int64) {
 	e.modRM(op, r, memory{base: mir.NoReg, index: mir.NoReg, relative: true})
 	e.constantUses = append(e.constantUses, constantUse{e.here(), bits})
-}
-
-// describe follows a call with what the runtime must know about it.
-func (e *emitter) describe(safepoint, site int32, handler label) {
-	e.noteSite(site)
-	f, point := e.f, &e.f.Safepoints[safepoint]
-	slots := f.SlotBits[point.Slots.Start:point.Slots.End]
-	// In a large frame, look for the descriptor before paying to list its slots.
-	key := e.key[:0]
-	if e.depth/8 > abi.InlineWordsMask && handler == noHandler {
-		key = binary.LittleEndian.AppendUint32(key, uint32(point.Pointers))
-		for _, word := range slots {
-			key = binary.LittleEndian.AppendUint64(key, word)
-		}
-		e.key = key
-		if start, ok := e.described[string(key)]; ok {
-			e.referTo(start, noHandler)
-			return
-		}
-		e.described[string(key)] = int32(len(e.descriptors))
-	}
-
-	e.slots = e.slots[:0]
-	for slot := range f.ResidentPointers {
-		e.slots = append(e.slots, e.wordOf(slot))
-	}
-	for i, word := range slots {
-		for ; word != 0; word &= word - 1 {
-			e.slots = append(e.slots, e.wordOf(f.Residents+64*i+bits.TrailingZeros64(word)))
-		}
-	}
-	e.describeFrame(abi.Frame{Words: int(e.depth / 8), Slots: e.slots, Registers: uint16(point.Pointers)}, handler)
-}
-
-func (e *emitter) describeFrame(frame abi.Frame, handler label) {
-	if immediate, ok := frame.Inline(); ok && handler == noHandler {
-		e.bytes(abi.DescriptorOpcode)
-		e.int32(int32(immediate))
-		return
-	}
-	e.referTo(int32(len(e.descriptors)), handler)
-	e.descriptors = frame.AppendLong(e.descriptors)
-}
-
-// referTo encodes a reference to the long descriptor at start.
-func (e *emitter) referTo(start int32, handler label) {
-	e.bytes(abi.DescriptorOpcode, 0, 0, 0, 0)
-	e.descriptorUses = append(e.descriptorUses, descriptorUse{e.here(), start, handler})
 }
 
 // addBefore adds n to the four bytes that end at offset.
@@ -164,7 +97,7 @@ func (e *emitter) finish() Code {
 		e.appendConstants()
 		e.appendTables(&code)
 	}
-	e.appendDescriptors()
+	e.appendLongDescriptors()
 	code.Bytes = slices.Clone(e.output)
 	return code
 }
@@ -192,19 +125,6 @@ func (e *emitter) appendTables(code *Code) {
 			target := e.offset(e.labels[e.successor(use.block, int(index))])
 			code.Relocs = append(code.Relocs, obj.Reloc{Offset: int32(len(e.output)), Target: obj.SymbolID(e.self - 1), Kind: obj.Absolute64})
 			e.output = binary.LittleEndian.AppendUint64(e.output, uint64(target-e.entry))
-		}
-	}
-}
-
-func (e *emitter) appendDescriptors() {
-	start := int32(len(e.output))
-	e.output = append(e.output, e.descriptors...)
-	for _, use := range e.descriptorUses {
-		end := e.offset(use.at)
-		returnAddress := end - 5
-		addBefore(e.output, end, int32(abi.LongImmediate(int(start+use.start-returnAddress))))
-		if use.handler != noHandler {
-			addBefore(e.output, start+use.start+abi.LongHandler+4, e.offset(e.labels[use.handler])-returnAddress)
 		}
 	}
 }

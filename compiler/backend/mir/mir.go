@@ -68,7 +68,6 @@ const (
 	Observed                    // needs a Safepoint
 	Recursive                   // may lead back here without a stack check on the way, so one must precede it
 	Raises                      // leaves the function by raising
-	Framed                      // set by the allocator: the frame exists when the instruction runs
 )
 
 // Span is a range of one of a Func's slices.
@@ -133,7 +132,6 @@ type Safepoint struct {
 	Live     RegSet
 	Pointers RegSet
 	Slots    Span // of Func.SlotBits: which of the slots after the residents hold pointers
-	Framed   bool
 }
 
 // Func is one function.

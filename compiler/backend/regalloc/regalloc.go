@@ -148,9 +148,6 @@ func (a *Allocator) saveBeforeParting(b mir.BlockID) {
 func (a *Allocator) claimMoves(in *mir.Instr) {
 	in.Moves = mir.Span{Start: a.firstMove, End: int32(len(a.f.Moves))}
 	a.firstMove = in.Moves.End
-	if a.framed {
-		in.Flags |= mir.Framed
-	}
 }
 
 func (a *Allocator) allocateInstr(in *mir.Instr) {

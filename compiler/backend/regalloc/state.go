@@ -288,7 +288,7 @@ func trimmed(words []uint64) []uint64 {
 // safepoint records where the live pointers are.
 func (a *Allocator) safepoint() int32 {
 	f := a.f
-	point := mir.Safepoint{Live: a.occupied, Framed: a.framed}
+	point := mir.Safepoint{Live: a.occupied}
 	for set := a.occupied; set != 0; set = set.Rest() {
 		if f.Vars[a.regs[set.First()]].Class == mir.Pointer {
 			point.Pointers |= set.First().Set()
