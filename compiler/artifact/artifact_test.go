@@ -18,9 +18,9 @@ func TestCacheKeepsWhatIsInUseAndDropsTheRest(t *testing.T) {
 	var cache generations[int]
 	decoded := map[byte]int{}
 	get := func(name byte) {
-		data := make([]byte, cacheBudget/4)
+		data := make([]byte, summaryBudget/4)
 		data[0] = name
-		if _, err := cache.get(data, func([]byte) (*int, error) { decoded[name]++; return nil, nil }); err != nil {
+		if _, err := cache.get(data, summaryBudget, func([]byte) (*int, error) { decoded[name]++; return nil, nil }); err != nil {
 			t.Fatal(err)
 		}
 	}

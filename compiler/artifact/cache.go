@@ -5,8 +5,12 @@ import (
 	"sync"
 )
 
-// cacheBudget bounds the bytes of files that one generation of a Cache holds. Decoded, they are some times larger.
-const cacheBudget = 8 << 20
+// The budgets bound the bytes of the files that one generation of a Cache holds. An interface grows about sevenfold
+// when it is decoded, and a summary far less.
+const (
+	interfaceBudget = 2 << 20
+	summaryBudget   = 8 << 20
+)
 
 // Cache shares decoded files between the actions of a worker. It goes by contents, never by path, so a hit cannot be
 // stale. The zero value is ready, and it is safe for concurrent use.
@@ -19,11 +23,13 @@ type Cache struct {
 
 // Interface returns the decoded form of a .cvi file.
 func (c *Cache) Interface(data []byte) (*Interface, error) {
-	return c.interfaces.get(data, DecodeInterface)
+	return c.interfaces.get(data, interfaceBudget, DecodeInterface)
 }
 
 // Summary returns the decoded form of a .cvx file.
-func (c *Cache) Summary(data []byte) (*Summary, error) { return c.summaries.get(data, DecodeSummary) }
+func (c *Cache) Summary(data []byte) (*Summary, error) {
+	return c.summaries.get(data, summaryBudget, DecodeSummary)
+}
 
 // Archive opens a .cva file, unless it is the very file that was opened last.
 func (c *Cache) Archive(path string) (*Archive, error) {
@@ -47,7 +53,7 @@ type generations[T any] struct {
 	youngBytes int
 }
 
-func (g *generations[T]) get(data []byte, decode func([]byte) (*T, error)) (*T, error) {
+func (g *generations[T]) get(data []byte, budget int, decode func([]byte) (*T, error)) (*T, error) {
 	key := Sum(data)
 	g.mu.Lock()
 	entry := g.young[key]
@@ -55,7 +61,7 @@ func (g *generations[T]) get(data []byte, decode func([]byte) (*T, error)) (*T, 
 		if entry = g.old[key]; entry == nil {
 			entry = sync.OnceValues(func() (*T, error) { return decode(data) })
 		}
-		if g.young == nil || g.youngBytes+len(data) > cacheBudget {
+		if g.young == nil || g.youngBytes+len(data) > budget {
 			g.young, g.old, g.youngBytes = map[Digest]func() (*T, error){}, g.young, 0
 		}
 		g.young[key] = entry

@@ -104,9 +104,17 @@ func (p *Process) Main(ctx context.Context, args []string) int {
 	return p.report(usagef("%s", strings.TrimSpace(fmt.Sprintf("unknown command %q. %s", args[0], diag.DidYouMean(args[0], names)))), diag.Renderer{})
 }
 
+// largeLink is about how many modules make a link take more memory than all else that a worker holds.
+const largeLink = 1000
+
 func (p *Process) serveRequest(ctx context.Context, dir string, args []string, output io.Writer) int {
 	request := Process{Dir: dir, Executable: p.Executable, Stdout: output, Stderr: output, Cache: p.Cache}
-	return request.Main(ctx, args)
+	code := request.Main(ctx, args)
+	if len(args) > largeLink && args[0] == "link" {
+		// Go paces its collector by the last peak, so later compilations would pile garbage up to a multiple of the link's.
+		go debug.FreeOSMemory()
+	}
+	return code
 }
 
 // expandArgumentFile replaces a lone @FILE by the lines of the file. Elsewhere "@" is ordinary, as in -w @a.
