@@ -31,8 +31,10 @@ func (c *compilation) plan() bool {
 		t.resolveUses()
 	}
 
+	// An interface runs nothing, so only the implementations' places on the command line count.
+	roots := slices.DeleteFunc(slices.Clone(c.tasks), func(t *task) bool { return t != t.module.last() })
 	for {
-		ordered, cycle := c.sortTasks()
+		ordered, cycle := library.Sort(roots, (*task).predecessors)
 		if cycle == nil {
 			for rank, t := range ordered {
 				t.rank = rank
@@ -40,82 +42,68 @@ func (c *compilation) plan() bool {
 			c.tasks = ordered
 			return true
 		}
-		if !breakCycle(cycle) {
-			cycle[0].to.reject(describeCycle(cycle))
+		if !c.breakCycle(cycle) {
+			cycle[0].reject(describeCycle(cycle))
 			return false
 		}
 	}
 }
 
-// sortTasks returns the tasks in dependency order, or else a path that ends where it starts.
-func (c *compilation) sortTasks() (ordered []*task, cycle []edge) {
-	const unseen, open, closed = 0, 1, 2
-	state := make([]uint8, len(c.tasks))
-	var path []edge
-	var visit func(e edge) bool
-	visit = func(e edge) bool {
-		t := e.to
-		path = append(path, e)
-		switch state[t.rank] {
-		case open:
-			cycle = path[slices.IndexFunc(path, func(e edge) bool { return e.to == t }):]
-			return false
-		case unseen:
-			state[t.rank] = open
-			for _, next := range t.after {
-				if !visit(next) {
-					return false
-				}
-			}
-			state[t.rank] = closed
-			ordered = append(ordered, t)
-		}
-		path = path[:len(path)-1]
-		return true
+func (t *task) predecessors() []*task {
+	tasks := make([]*task, len(t.after))
+	for i, e := range t.after {
+		tasks[i] = e.to
 	}
-	// An interface runs nothing, so only the implementations' places on the command line count.
-	for _, t := range c.tasks {
-		if t == t.module.last() && !visit(edge{to: t}) {
-			return nil, cycle
-		}
-	}
-	return ordered, nil
+	return tasks
 }
 
-// breakCycle drops a dependency that may not be one: after "open Server", Config may mean Server.Config. It prefers
-// one that goes against the given order. If the type checker asks for the module after all, the cycle is reported then.
-func breakCycle(cycle []edge) bool {
+// breakCycle drops the most doubtful dependency, and among equals one that goes against the given order.
+// If the type checker asks for the module after all, the cycle is reported then.
+func (c *compilation) breakCycle(cycle []*task) bool {
 	var from, to *task
-	for i, e := range cycle[1:] {
-		t := cycle[i].to
-		followsOpen := len(t.Opens) > 0 || slices.ContainsFunc(t.free, func(d syntax.Dependency) bool {
-			return d.Opened && d.Span.Start < e.span.Start
-		})
-		if followsOpen && !e.span.IsZero() && (from == nil || from.rank > to.rank) {
-			from, to = t, e.to
+	most := library.Certain
+	for i, next := range cycle[1:] {
+		t := cycle[i]
+		if t.module == next.module {
+			continue
+		}
+		doubt := c.scope.Doubt(t.module.name, t.free, next.module.name, c.submodules)
+		if doubt > most || doubt == most && from != nil && from.rank > to.rank {
+			from, to, most = t, next, doubt
 		}
 	}
 	if from == nil {
 		return false
 	}
-	from.after = slices.DeleteFunc(from.after, func(e edge) bool { return e.to == to })
-	from.named = slices.DeleteFunc(from.named, func(unit string) bool { return unit == to.module.unit })
 	if from.doubtfulCycles == nil {
 		from.doubtfulCycles = map[string]*diag.Diagnostic{}
 	}
 	from.doubtfulCycles[to.module.unit] = describeCycle(cycle)
+	from.after = slices.DeleteFunc(from.after, func(e edge) bool { return e.to == to })
+	from.named = slices.DeleteFunc(from.named, func(unit string) bool { return unit == to.module.unit })
 	return true
 }
 
-func describeCycle(cycle []edge) *diag.Diagnostic {
-	var names []string
+// submodules lists the modules that a sibling defines, if its source is at hand.
+func (c *compilation) submodules(sibling string) []string {
+	m := c.modules[c.unitName(sibling)]
+	if m == nil || m.declarer().hasFailed() || !m.declarer().parse() {
+		return nil
+	}
+	return slices.Concat(syntax.Submodules(m.declarer().signature), syntax.Submodules(m.declarer().structure))
+}
+
+func describeCycle(cycle []*task) *diag.Diagnostic {
+	names := []string{cycle[0].module.name}
 	var uses []diag.Note
-	for i, e := range cycle {
-		if names = append(names, e.to.module.name); i > 0 && names[i-1] != names[i] {
-			uses = append(uses, diag.Note{File: cycle[i-1].to.reporter.File, Span: e.span, Text: names[i-1] + " uses " + names[i] + " here"})
+	for i, next := range cycle[1:] {
+		if t := cycle[i]; t.module != next.module {
+			use := t.after[slices.Index(t.predecessors(), next)]
+			names = append(names, next.module.name)
+			uses = append(uses, diag.Note{File: t.reporter.File, Span: use.span, Text: t.module.name + " uses " + next.module.name + " here"})
 		}
 	}
-	text := "These modules depend on each other: " + strings.Join(slices.Compact(names), " -> ")
+	text := "These modules depend on each other: " + strings.Join(names, " -> ")
 	return &diag.Diagnostic{File: uses[0].File, Span: uses[0].Span, Text: text, Notes: uses[1:]}
 }
 

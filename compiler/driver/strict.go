@@ -21,7 +21,10 @@ type BazelTarget struct {
 	Shadowed []string
 }
 
-const regenerate = "Run `bazel run @rules_caravan//rules:gazelle` to bring it up to date."
+const (
+	gazelleCommand = "`bazel run @rules_caravan//rules:gazelle`"
+	regenerate     = "Run " + gazelleCommand + " to bring it up to date."
+)
 
 func (b *BazelTarget) staleError(module, used string, span source.Span) *diag.Diagnostic {
 	return diag.Errorf(span, "module_deps of %s is stale: it does not say that %s uses %s", b.Label, module, used).
@@ -52,7 +55,7 @@ func (t *task) rejectUndeclaredMembers() {
 	for _, free := range t.free {
 		unit := library.UnitName(free.Module, free.Member)
 		_, wasRead := t.signaturesRead[unit]
-		if wasRead && t.imports.names[free.Module] != nil && t.imports.interfaces[unit] == nil {
+		if wasRead && !free.Opened && t.imports.names[free.Module] != nil && t.imports.interfaces[unit] == nil {
 			t.reporter.Report(t.Bazel.staleError(t.module.name, free.Module+"."+free.Member, free.Span))
 		}
 	}
@@ -79,7 +82,7 @@ func (t *task) unboundModuleHint(path string) string {
 	case t.Bazel.HasModuleDeps:
 		return fmt.Sprintf("If %s exists, the deps or module_deps of %s is stale. %s", path, t.Bazel.Label, regenerate)
 	case t.Bazel.Label != "" && !isDotted:
-		return fmt.Sprintf("If %s is a library, add it to the deps of %s.", path, t.Bazel.Label)
+		return fmt.Sprintf("If %s is a library, add it to the deps of %s. %s finds its label.", path, t.Bazel.Label, gazelleCommand)
 	}
 	return ""
 }

@@ -127,9 +127,9 @@ func (t *task) scan() {
 			t.free = t.previous.free
 		case t.ctx.Err() != nil || !t.parse():
 		case t.isInterface():
-			t.free = syntax.SignatureDependencies(t.signature)
+			t.free = syntax.Dependencies(t.signature)
 		default:
-			t.free = syntax.StructureDependencies(t.structure)
+			t.free = syntax.Dependencies(t.structure)
 		}
 	})
 }

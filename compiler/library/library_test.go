@@ -46,7 +46,7 @@ func TestUses(t *testing.T) {
 		if !ok {
 			t.Fatalf("%s does not parse", text)
 		}
-		if got := fmt.Sprint(scope.Uses("Self", syntax.StructureDependencies(structure))); got != want {
+		if got := fmt.Sprint(scope.Uses("Self", syntax.Dependencies(structure))); got != want {
 			t.Errorf("%s uses %s, want %s", text, got, want)
 		}
 	}

@@ -65,18 +65,22 @@ func (s *Scope) OpensOf(self string) []string {
 	})
 }
 
+// mentions returns free after the modules that self opens.
+func (s *Scope) mentions(self string, free []syntax.Dependency) (all []syntax.Dependency) {
+	for _, path := range s.OpensOf(self) {
+		parts := append(strings.Split(path, "."), "")
+		all = append(all, syntax.Dependency{Module: parts[0], Member: parts[1], Opened: true})
+	}
+	return append(all, free...)
+}
+
 // Uses resolves the free modules of the module self. A name that nothing defines is left out: it is the standard
 // library's, or comes from an opened module, or is an error for the type checker to report.
 func (s *Scope) Uses(self string, free []syntax.Dependency) []Use {
-	var mentions []syntax.Dependency
-	for _, path := range s.OpensOf(self) {
-		parts := append(strings.Split(path, "."), "")
-		mentions = append(mentions, syntax.Dependency{Module: parts[0], Member: parts[1], Opened: parts[1] == ""})
-	}
-	mentions = append(mentions, free...)
+	mentions := s.mentions(self, free)
 	isSibling := func(name string) bool { return name != self && s.Siblings[name] }
 	opened := slices.DeleteFunc(slices.Clone(mentions), func(m syntax.Dependency) bool {
-		return !m.Opened || isSibling(m.Module) || s.Import(m.Module) == nil
+		return !m.Opened || m.Member != "" || isSibling(m.Module) || s.Import(m.Module) == nil
 	})
 
 	var uses []Use
@@ -94,7 +98,7 @@ func (s *Scope) Uses(self string, free []syntax.Dependency) []Use {
 		case len(uses) > before || imported == nil:
 		case imported.Members[m.Member]:
 			uses = append(uses, Use{Module: m.Module, Member: m.Member, Span: m.Span})
-		case imported.HasUnit || !m.Opened:
+		case imported.HasUnit || !m.Opened || m.Member != "":
 			uses = append(uses, Use{Module: m.Module, Span: m.Span})
 		}
 	}

@@ -14,22 +14,26 @@ import (
 type Dependency struct {
 	Module string
 	Member string      // the next module in the path, if any: "Rate" in Money.Rate.f
-	Opened bool        // the use is exactly "open Module" or "Module.(...)"
+	Opened bool        // the path is opened or included; with a Member, it may go on beyond that
 	Span   source.Span // of the first such use
 }
 
-// StructureDependencies returns the distinct free module names of an implementation, in source order.
-func StructureDependencies(items ast.Structure) []Dependency {
+// Dependencies returns the distinct free module names of an implementation or an interface, in source order.
+func Dependencies[Item ast.Syntax](items []Item) []Dependency {
 	s := newScanner()
-	s.structure(items)
+	scanItems(s, items)
 	return s.dependencies()
 }
 
-// SignatureDependencies returns the distinct free module names of an interface, in source order.
-func SignatureDependencies(items ast.Signature) []Dependency {
-	s := newScanner()
-	s.signature(items)
-	return s.dependencies()
+// Submodules returns the names of the modules that an implementation or an interface is seen to define.
+func Submodules[Item ast.Syntax](items []Item) (names []string) {
+	for name := range scanItems(newScanner(), items).members {
+		if !name.isModuleType {
+			names = append(names, name.text)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // A shape is what syntax alone shows of a module, a module type or a functor's result.
@@ -70,9 +74,19 @@ func (s *scanner) dependencies() []Dependency {
 	}
 	slices.SortFunc(all, func(a, b Dependency) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Module, b.Module),
-			cmp.Compare(a.Member, b.Member), cmp.Compare(a.Span.End, b.Span.End))
+			cmp.Compare(a.Member, b.Member), cmp.Compare(a.Span.End, b.Span.End), compareFlags(a.Opened, b.Opened))
 	})
 	return all
+}
+
+func compareFlags(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
 }
 
 func (s *scanner) record(dependency Dependency, span source.Span) {
@@ -144,6 +158,11 @@ func (s *scanner) openPath(id *ast.LongIdent) {
 	if !s.isFree(id) {
 		known = s.modulePath(id)
 	}
+	for outer := id; outer.Prefix != nil; outer = outer.Prefix {
+		if !outer.IsApply() && s.isFree(outer.Prefix) {
+			s.record(Dependency{Module: outer.Prefix.Name, Member: outer.Name, Opened: true}, id.Span)
+		}
+	}
 	s.openAt(known, id.Span)
 }
 
@@ -163,16 +182,7 @@ func (s *scanner) openModule(module ast.ModuleExpr) {
 	}
 }
 
-func (s *scanner) structure(items ast.Structure) shape {
-	defer s.unwind(s.mark())
-	var exported shape
-	for _, item := range items {
-		s.item(item, &exported)
-	}
-	return exported
-}
-
-func (s *scanner) signature(items ast.Signature) shape {
+func scanItems[Item ast.Syntax](s *scanner, items []Item) shape {
 	defer s.unwind(s.mark())
 	var exported shape
 	for _, item := range items {
@@ -242,7 +252,7 @@ func (s *scanner) module(module ast.ModuleExpr) shape {
 	case *ast.IdentModule:
 		return s.modulePath(module.Name)
 	case *ast.StructModule:
-		return s.structure(module.Items)
+		return scanItems(s, module.Items)
 	case *ast.FunctorModule:
 		defer s.unwind(s.mark())
 		s.bindModule(module.Param.Name, s.moduleType(module.Param.Type))
@@ -270,7 +280,7 @@ func (s *scanner) moduleType(moduleType ast.ModuleType) shape {
 	case *ast.AliasModuleType:
 		return s.modulePath(moduleType.Name)
 	case *ast.SigModuleType:
-		return s.signature(moduleType.Items)
+		return scanItems(s, moduleType.Items)
 	case *ast.FunctorModuleType:
 		defer s.unwind(s.mark())
 		s.bindModule(moduleType.Param.Name, s.moduleType(moduleType.Param.Type))

@@ -194,11 +194,12 @@ func TestNestingLimit(t *testing.T) {
 
 func TestDependencies(t *testing.T) {
 	for text, want := range map[string]string{
-		"let a = B.f A.X.Y.g B.h":                                   "B A.X",
-		"module A = A.B let _ = A.f":                                "A.B",
-		"open A let _ = B.(x)":                                      "open:A open:B",
-		"module M = A open M":                                       "A open:A",
-		"module M = struct module N = struct end end open M open N": "",
+		"let a = B.f A.X.Y.g B.h":    "B A.X",
+		"module A = A.B let _ = A.f": "A.B",
+		"open A let _ = B.(x)":       "open:A open:B",
+		"open A.B.C":                 "A.B open:A.B",
+		"module M = A open M":        "A open:A",
+		"module M = struct module N = struct end end open M open N":                               "",
 		"module type S = sig module N : T end module F (X : S) = struct open X open N end open X": "open:X",
 		"let f (module M : A.S) = M.x let g = N.x":                                                "A N",
 		"let _ = (let module M = A in M.x), M.y":                                                  "A M",
@@ -207,7 +208,7 @@ func TestDependencies(t *testing.T) {
 		"class c = object inherit A.c method m : B.t = new C.c end":                               "A B C",
 	} {
 		var got []string
-		for _, d := range StructureDependencies(mustParse(t, text)) {
+		for _, d := range Dependencies(mustParse(t, text)) {
 			name := strings.TrimSuffix(d.Module+"."+d.Member, ".")
 			if d.Opened {
 				name = "open:" + name
@@ -238,8 +239,8 @@ func FuzzParse(f *testing.F) {
 		if structureOK == implementation.HasErrors() || signatureOK == iface.HasErrors() {
 			t.Fatal("the verdict disagrees with the diagnostics")
 		}
-		StructureDependencies(structure)
-		SignatureDependencies(signature)
+		Dependencies(structure)
+		Dependencies(signature)
 		if err := (diag.Renderer{}).Render(io.Discard, append(implementation.Diagnostics(), iface.Diagnostics()...)); err != nil {
 			t.Fatal(err)
 		}

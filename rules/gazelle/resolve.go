@@ -86,6 +86,7 @@ func (res *resolver) dependencies() (entries moduleDeps, deps map[label.Label]bo
 			uses[module] = append(uses[module], scope.Uses(module, scan.free)...)
 		}
 	}
+	t.dropFalseCycles(&scope, uses)
 
 	deps, ok = res.depsWithoutUses(), true
 	for _, module := range slices.Sorted(maps.Keys(uses)) {

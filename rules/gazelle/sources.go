@@ -63,7 +63,8 @@ func moduleOf(entry string) string {
 
 // scanned is what one source file names.
 type scanned struct {
-	free []syntax.Dependency
+	free       []syntax.Dependency
+	submodules []string
 	// isGenerated marks a file that is not in the source tree, and isBroken one that does not parse.
 	isGenerated, isBroken bool
 }
@@ -82,11 +83,11 @@ func (f *folder) scan(entry string) scanned {
 		result.isGenerated = true
 	case library.IsInterface(name):
 		if signature, ok := syntax.ParseInterface(reporter); ok {
-			result.free = syntax.SignatureDependencies(signature)
+			result.free, result.submodules = syntax.Dependencies(signature), syntax.Submodules(signature)
 		}
 	default:
 		if structure, ok := syntax.ParseImplementation(reporter); ok {
-			result.free = syntax.StructureDependencies(structure)
+			result.free, result.submodules = syntax.Dependencies(structure), syntax.Submodules(structure)
 		}
 	}
 	if result.isBroken = reporter.HasErrors(); result.isBroken {

@@ -107,6 +107,17 @@ func TestNameFromAnOpenIsNoCycle(t *testing.T) {
 	expectFailure(f, "check config.ml server.ml start.ml", 1, `^File "config.ml".*Config -> Start -> Config.*"start.ml"`)
 }
 
+func TestTheLikeliestNameFromAnOpenIsDropped(t *testing.T) {
+	for _, opened := range []string{"Server", "Server.Inner"} {
+		f := harness.NewFolder(t, files{
+			"server.ml": "module Config = struct let port = 80 end module Inner = struct module Config = Config end",
+			"start.ml":  "open " + opened + " let port = Config.port",
+			"config.ml": `open Printf let () = printf "%d" Start.port`,
+		})
+		expect(t, opened, f.Caravan("run", "config.ml", "server.ml", "start.ml").Stdout, "80")
+	}
+}
+
 func TestRunPassesArgumentsAndStatus(t *testing.T) {
 	f := harness.NewFolder(t, files{"é t/echo.ml": `let () = print_string (Sys.argv.(1) ^ Sys.argv.(2)); exit 7`})
 	got := f.Run(harness.Compiler(t), "run", "é t/echo.ml", "-O0", "--", "-o", "x y")
