@@ -157,6 +157,17 @@ type TypeDecl struct {
 // Arity returns the number of parameters.
 func (d *TypeDecl) Arity() int { return len(d.Params) }
 
+// IsTransparent reports whether d is an abbreviation that anyone may see through.
+func (d *TypeDecl) IsTransparent() bool {
+	return d.Manifest != nil && (!d.Private || d.Kind != AbstractType || d.Manifest.HasPrivateRow())
+}
+
+// IsPlainAbbreviation reports whether expanding d is just substituting its arguments: it is transparent and
+// fully checked, has no constraints, and is not a GADT equation.
+func (d *TypeDecl) IsPlainAbbreviation() bool {
+	return d.IsTransparent() && !d.LocallyAbstract && d.Manifest.IsGeneric() && ArePlainParams(d.Params)
+}
+
 // IsUnboxed reports whether d is an [@@unboxed] variant or record.
 func (d *TypeDecl) IsUnboxed() bool {
 	return d.Kind == VariantType && d.Unboxed || d.Kind == RecordType && d.Layout.Kind == UnboxedRecord

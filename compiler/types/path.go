@@ -222,3 +222,6 @@ func (p *Path) bucket() string {
 func (p *Path) IsUnit(name string) bool {
 	return p.Kind == IdentPath && p.Ident.Kind == GlobalIdent && p.Name == name
 }
+
+// IsPredefined reports whether p is a predefined type or exception.
+func (p *Path) IsPredefined() bool { return p.Kind == IdentPath && p.Ident.Kind == PredefIdent }

@@ -128,20 +128,22 @@ func compareCases(a, b Case) int { return strings.Compare(a.Tag, b.Tag) }
 
 // Row returns the row of a Variant with all its extensions merged in. Its More is a representative.
 func (t *Type) Row() *Row {
-	row := t.extra.row
-	more := row.More.Repr()
-	if more == row.More && more.Kind != Variant {
-		return row
+	first, last := t.extra, t.extra
+	more := last.row.More.Repr()
+	if more == last.row.More && more.Kind != Variant {
+		return first.ownRow()
 	}
-	cases := row.Cases
-	for ; more.Kind == Variant; more = row.More.Repr() {
-		if row = more.extra.row; more.extra.replaces {
-			cases = row.Cases
-		} else {
-			cases = mergeCases(cases, row.Cases)
+	for ; more.Kind == Variant; more = last.row.More.Repr() {
+		if last = more.extra; last.replaces {
+			first = last
 		}
 	}
-	return &Row{Cases: cases, More: more, Closed: row.Closed, Fixed: row.Fixed, Name: row.Name}
+	cases := first.ownRow().Cases
+	for x := first; x != last; {
+		x = x.row.More.Repr().extra
+		cases = mergeCases(cases, x.row.Cases)
+	}
+	return &Row{Cases: cases, More: more, Closed: last.row.Closed, Fixed: last.row.Fixed, Name: last.row.Name}
 }
 
 func mergeCases(as, bs []Case) []Case {

@@ -57,7 +57,9 @@ type Type struct {
 type extra struct {
 	row *Row
 	// replaces says that row, at the end of another, lists that one's tags too.
-	replaces     bool
+	replaces bool
+	// logged, if set, has the cases of row, which are filled in when they are first needed.
+	logged       *loggedRow
 	presence     *Presence
 	abbreviation *Abbreviation
 	names        []string

@@ -42,6 +42,8 @@ type details struct {
 	constructors []*types.Constructor
 	fields       []*types.RecordField
 	module       *components
+	// original is a later name in the chain of aliases or abbreviations that this entry starts.
+	original *types.Path
 	// chain finds this entry and those that it shadows by their paths. Only a long chain has it.
 	chain *chainIndex
 }
@@ -91,6 +93,14 @@ func (e *Env) constructor(en *entry) *types.Constructor {
 }
 
 func (e *Env) field(en *entry) *types.RecordField { return e.fieldsOf(en.parent)[en.index] }
+
+// ownerType returns the type that a constructor or a field belongs to.
+func (en *entry) ownerType() *types.Path {
+	if extension, ok := en.decl.(*types.Extension); ok {
+		return extension.TypePath
+	}
+	return en.parent.path
+}
 
 // components holds what a structure contains, or the applications of a functor.
 type components struct {

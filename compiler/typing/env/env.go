@@ -65,6 +65,8 @@ type unit struct {
 	globalTypes map[*types.Path]*entry
 	delayed     []delayedCheck
 	lastVersion int32
+	// meaningsByType indexes the meanings of a much used name, under the newest, which determines the others.
+	meaningsByType map[meaning]*types.PathMap[meaning]
 }
 
 type namespace = types.Namespace
@@ -111,6 +113,7 @@ func New(config Config) *Env {
 		Ctx: config.Context, Reporter: config.Reporter, Hooks: config.Hooks, UnitName: config.Unit,
 		NoLabels: config.NoLabels, loader: config.Loader,
 		globals: map[string]*global{}, globalTypes: map[*types.Path]*entry{},
+		meaningsByType: map[meaning]*types.PathMap[meaning]{},
 	}}
 	items := slices.Clone(types.Predefined.Items())
 	for i, copier := 0, e.Ctx.NewSubst(); i < len(items); i++ {

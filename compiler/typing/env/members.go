@@ -30,14 +30,20 @@ func (c Candidate[T]) Use(use types.Use) {
 	}
 }
 
-// eachCandidate offers visit what name may mean, newest first, until it returns false.
-func eachCandidate[T any](e *Env, ns namespace, name *ast.LongIdent, describe func(*Env, *entry) T, visit func(Candidate[T]) bool) {
+// meaning is a constructor or a field that is in scope, and the open that provides it, if one does.
+type meaning struct {
+	*entry
+	via *opened
+}
+
+// eachMeaning offers visit what name may mean, newest first, until it returns false.
+func (e *Env) eachMeaning(ns namespace, name *ast.LongIdent, visit func(meaning) bool) {
 	more := true
 	offer := func(en *entry, via *opened) {
 		if en.status == broken {
 			diag.Fail(diag.FollowOn(name.Span))
 		}
-		more = visit(Candidate[T]{describe(e, en), e, via, name.Span})
+		more = visit(meaning{en, via})
 	}
 	offerMembers := func(c *components, via *opened) {
 		for en := c.named(ns, name.Name); more && en != nil; en = en.previous() {
@@ -69,14 +75,71 @@ func eachCandidate[T any](e *Env, ns namespace, name *ast.LongIdent, describe fu
 	}
 }
 
+// meaningOfType returns the newest meaning of name that belongs to the type owner, which has a nil entry if there is
+// none, and whether it is the newest of all.
+func (e *Env) meaningOfType(ns namespace, name *ast.LongIdent, owner *types.Path) (found meaning, isNewest bool) {
+	const scanLimit = 8
+	var newest meaning
+	scanned := 0
+	e.eachMeaning(ns, name, func(m meaning) bool {
+		if scanned++; scanned == 1 {
+			newest = m
+		}
+		if e.SameType(owner, m.ownerType()) {
+			found = m
+		}
+		return found.entry == nil && scanned < scanLimit
+	})
+	if found.entry != nil || scanned < scanLimit {
+		return found, found == newest
+	}
+	byType := e.meaningsByType[newest]
+	if byType == nil {
+		byType = new(types.PathMap[meaning])
+		e.eachMeaning(ns, name, func(m meaning) bool {
+			original := e.OriginalType(m.ownerType())
+			if _, shadowed := byType.Get(original); !shadowed {
+				byType.Put(original, m)
+			}
+			return true
+		})
+		e.meaningsByType[newest] = byType
+	}
+	found, _ = byType.Get(e.OriginalType(owner))
+	return found, false
+}
+
+// ConstructorOfType returns the constructor of type owner that name may mean, which has a nil Item if none is in
+// scope, and whether it is the newest of that name.
+func (e *Env) ConstructorOfType(name *ast.LongIdent, owner *types.Path) (c Candidate[*types.Constructor], isNewest bool) {
+	m, isNewest := e.meaningOfType(constructors, name, owner)
+	if m.entry != nil {
+		c = Candidate[*types.Constructor]{e.constructor(m.entry), e, m.via, name.Span}
+	}
+	return c, isNewest
+}
+
+// FieldOfType is ConstructorOfType for record fields.
+func (e *Env) FieldOfType(name *ast.LongIdent, owner *types.Path) (c Candidate[*types.RecordField], isNewest bool) {
+	m, isNewest := e.meaningOfType(fields, name, owner)
+	if m.entry != nil {
+		c = Candidate[*types.RecordField]{e.field(m.entry), e, m.via, name.Span}
+	}
+	return c, isNewest
+}
+
 // EachConstructor offers visit the constructors that name may mean, newest first, until it returns false.
 func (e *Env) EachConstructor(name *ast.LongIdent, visit func(Candidate[*types.Constructor]) bool) {
-	eachCandidate(e, constructors, name, (*Env).constructor, visit)
+	e.eachMeaning(constructors, name, func(m meaning) bool {
+		return visit(Candidate[*types.Constructor]{e.constructor(m.entry), e, m.via, name.Span})
+	})
 }
 
 // EachField is EachConstructor for record fields.
 func (e *Env) EachField(name *ast.LongIdent, visit func(Candidate[*types.RecordField]) bool) {
-	eachCandidate(e, fields, name, (*Env).field, visit)
+	e.eachMeaning(fields, name, func(m meaning) bool {
+		return visit(Candidate[*types.RecordField]{e.field(m.entry), e, m.via, name.Span})
+	})
 }
 
 // LookupConstructor returns the newest constructor that name means.

@@ -164,22 +164,8 @@ func (e *Env) meanTheSame(ns namespace, a, b *entry) bool {
 	switch {
 	case a == b || a.status == broken:
 		return true
-	case ns == constructors:
-		return e.originalType(e.constructor(a).TypePath()).Same(e.originalType(e.constructor(b).TypePath()))
-	case ns == fields:
-		return e.originalType(e.field(a).TypePath()).Same(e.originalType(e.field(b).TypePath()))
+	case ns == constructors || ns == fields:
+		return e.SameType(a.ownerType(), b.ownerType())
 	}
 	return false
-}
-
-// originalType follows the equations by which one type re-exports another.
-func (e *Env) originalType(p *types.Path) *types.Path {
-	for range maxAliasChain {
-		decl := e.FindType(p)
-		if decl == nil || decl.Manifest == nil || decl.Manifest.Repr().Kind != types.Constr {
-			break
-		}
-		p = decl.Manifest.Repr().Path
-	}
-	return e.NormalizeTypePath(p)
 }

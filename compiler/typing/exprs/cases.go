@@ -209,7 +209,7 @@ func (c *Checker) settleCaseVariants(branches []branch, variants []*typed.Varian
 		exceptions = append(exceptions, branches[i].exceptions...)
 	}
 	if len(exceptions) > 0 {
-		coverage.CloseVariants(c.ctx, unify.Expand, exceptions)
+		coverage.CloseVariants(c.ctx, unify.ExpandForTags, exceptions)
 	}
 	c.settleVariants(values, variants)
 }
@@ -220,8 +220,8 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 		m.total = true
 		return
 	}
-	values := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, level, scrutinee)}
-	exceptions := coverage.Match{Expand: unify.Expand, Reporter: c.reporter, Span: m.span}
+	values := coverage.Match{Expand: unify.ExpandForTags, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, level, scrutinee)}
+	exceptions := coverage.Match{Expand: unify.ExpandForTags, Reporter: c.reporter, Span: m.span}
 	for i, checked := range m.checked {
 		entry := coverage.Case{Guarded: m.cases[i].Guard != nil, Refutation: isRefutation(m.cases[i]), GuardUses: branches[i].guardUses}
 		if entry.Pattern = checked.Pattern; entry.Pattern != nil {

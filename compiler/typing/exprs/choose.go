@@ -25,6 +25,7 @@ type namespace[M member] struct {
 	noun    string
 	name    func(M) string
 	each    func(*env.Env, *ast.LongIdent, func(env.Candidate[M]) bool)
+	inScope func(*env.Env, *ast.LongIdent, *types.Path) (env.Candidate[M], bool)
 	ofType  func(*env.Env, *types.Path) []M
 	use     func(*env.Env, source.Span, M, types.Use)
 	unbound func(*env.Env, *ast.LongIdent) *diag.Diagnostic
@@ -33,14 +34,14 @@ type namespace[M member] struct {
 var constructorSpace = namespace[*types.Constructor]{
 	noun: "constructor",
 	name: func(c *types.Constructor) string { return c.Name },
-	each: (*env.Env).EachConstructor, ofType: (*env.Env).ConstructorsOf,
+	each: (*env.Env).EachConstructor, inScope: (*env.Env).ConstructorOfType, ofType: (*env.Env).ConstructorsOf,
 	use: (*env.Env).UseConstructor, unbound: (*env.Env).UnboundConstructor,
 }
 
 var fieldSpace = namespace[*types.RecordField]{
 	noun: "field",
 	name: func(f *types.RecordField) string { return f.Name },
-	each: (*env.Env).EachField, ofType: (*env.Env).FieldsOf,
+	each: (*env.Env).EachField, inScope: (*env.Env).FieldOfType, ofType: (*env.Env).FieldsOf,
 	use: (*env.Env).UseField, unbound: (*env.Env).UnboundField,
 }
 
@@ -55,6 +56,8 @@ type choice struct {
 	want      expectation
 	// owner is the variant or record type that want expands to, or nil if that is not known yet.
 	owner *types.Path
+	// fitting is the newest record type that has exactly the labels being resolved, or nil if that is not known.
+	fitting *types.Path
 	// outOfScope says that the choice has been warned about for being out of scope.
 	outOfScope bool
 }
@@ -104,18 +107,7 @@ func (space *namespace[M]) choose(ch *choice, name *ast.LongIdent, rank func(M) 
 		space.each(ch.scope, name, func(env.Candidate[M]) bool { rivals++; return rivals < 2 })
 		ch.checker.noteGuess(rivals != 1)
 	}
-	var best env.Candidate[M]
-	bestRank := misfit - 1
-	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
-		fit := exactFit
-		if rank != nil {
-			fit = rank(c.Item)
-		}
-		if fit > bestRank {
-			best, bestRank = c, fit
-		}
-		return fit != exactFit
-	})
+	best, bestRank := space.best(ch, name, rank)
 	if best.Item == nil {
 		diag.Fail(space.unbound(ch.scope, name))
 	}
@@ -130,24 +122,37 @@ func (space *namespace[M]) choose(ch *choice, name *ast.LongIdent, rank func(M) 
 	return best.Item
 }
 
-func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent) (found M) {
-	skipped := false
-	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
-		if sameDeclaration(ch.e, ch.owner, c.Item.TypePath()) {
-			c.Use(ch.use)
-			found = c.Item
-		} else {
-			skipped = true
-		}
-		return found == nil
-	})
-	if found == nil {
+func (space *namespace[M]) chooseByType(ch *choice, name *ast.LongIdent) M {
+	found, isNewest := space.inScope(ch.scope, name, ch.owner)
+	if found.Item == nil {
 		return space.chooseOutOfScope(ch, name)
 	}
-	if skipped {
+	found.Use(ch.use)
+	if !isNewest {
 		warnDisambiguated(ch.e, name)
 	}
-	return found
+	return found.Item
+}
+
+// best returns the newest of the meanings of name that rank highest, and that rank.
+func (space *namespace[M]) best(ch *choice, name *ast.LongIdent, rank func(M) int) (best env.Candidate[M], bestRank int) {
+	if ch.fitting != nil {
+		if best, _ = space.inScope(ch.scope, name, ch.fitting); best.Item != nil {
+			return best, exactFit
+		}
+	}
+	bestRank = misfit - 1
+	space.each(ch.scope, name, func(c env.Candidate[M]) bool {
+		fit := exactFit
+		if rank != nil {
+			fit = rank(c.Item)
+		}
+		if fit > bestRank {
+			best, bestRank = c, fit
+		}
+		return fit != exactFit
+	})
+	return best, bestRank
 }
 
 // chooseOutOfScope finds name among the members of the expected type itself.
@@ -224,28 +229,11 @@ func ownerNames[M member](e *env.Env, candidates []env.Candidate[M]) []string {
 	p := printer.New(e)
 	for _, candidate := range candidates {
 		owner := candidate.Item.TypePath()
-		if !slices.ContainsFunc(owners, func(seen *types.Path) bool { return sameDeclaration(e, seen, owner) }) {
+		if !slices.ContainsFunc(owners, func(seen *types.Path) bool { return e.SameType(seen, owner) }) {
 			owners, names = append(owners, owner), append(names, p.Path(owner))
 		}
 	}
 	return names
-}
-
-// sameDeclaration reports whether two variant or record types are one, perhaps re-exported.
-func sameDeclaration(e *env.Env, a, b *types.Path) bool {
-	return a.Same(b) || originalDeclaration(e, a).Same(originalDeclaration(e, b))
-}
-
-func originalDeclaration(e *env.Env, path *types.Path) *types.Path {
-	for {
-		if decl := e.FindType(path); decl != nil && decl.Manifest != nil && decl.Manifest.Repr().Kind == types.Constr {
-			path = decl.Manifest.Repr().Path
-		} else if normal := e.NormalizeTypePath(path); !normal.Same(path) {
-			path = normal
-		} else {
-			return path
-		}
-	}
 }
 
 // constructor resolves the constructor of the expression or pattern at span.
@@ -274,6 +262,9 @@ func (ch *choice) fields(names []*ast.LongIdent, complete bool) []*types.RecordF
 		qualifier = names[i].Prefix
 	}
 	rank := recordRanking(names, complete)
+	if ch.owner == nil && qualifier == nil {
+		ch.fitting = ch.nearbyFit(names, rank)
+	}
 	fields := make([]*types.RecordField, len(names))
 	for i, name := range names {
 		if name.IsSimple() && qualifier != nil {
@@ -282,6 +273,22 @@ func (ch *choice) fields(names []*ast.LongIdent, complete bool) []*types.RecordF
 		fields[i] = fieldSpace.choose(ch, name, rank)
 	}
 	return fields
+}
+
+// nearbyFit looks for an exact fit among the first few meanings of each label. A rare label thus spares a long
+// search through the records that share a common one.
+func (ch *choice) nearbyFit(names []*ast.LongIdent, rank func(*types.RecordField) int) (fitting *types.Path) {
+	const scanLimit = 8
+	for i := 0; i < len(names) && fitting == nil; i++ {
+		scanned := 0
+		ch.scope.EachField(names[i], func(c env.Candidate[*types.RecordField]) bool {
+			if scanned++; rank(c.Item) == exactFit {
+				fitting = c.Item.TypePath()
+			}
+			return fitting == nil && scanned < scanLimit
+		})
+	}
+	return fitting
 }
 
 // recordRanking prefers the records that have all of names, and then those that lack nothing.

@@ -54,7 +54,7 @@ func (c *Checker) CheckClassParam(e *env.Env, x *ast.FunClass) (*typed.Param, *t
 // isTotal reports whether pattern, on its own, matches every value, and warns if not.
 func (c *Checker) isTotal(e *env.Env, pattern typed.Pattern) bool {
 	return alwaysMatches(pattern) || coverage.CheckExhaustive(coverage.Match{
-		Expand: unify.Expand, Reporter: c.reporter, Span: pattern.Base().Span, Cases: []coverage.Case{{Pattern: pattern}},
+		Expand: unify.ExpandForTags, Reporter: c.reporter, Span: pattern.Base().Span, Cases: []coverage.Case{{Pattern: pattern}},
 		Inhabited: c.inhabitation(e, c.ctx.Level, pattern.Base().Type),
 	})
 }

@@ -117,6 +117,9 @@ func (c *Checker) variantExpr(e *env.Env, x *ast.VariantExpr, want expectation) 
 		}
 		result.Arg = c.Infer(e, x.Arg)
 		argType = typeOf(result.Arg)
+	} else if arg, declared := unify.DeclaredTag(e, want.typ, x.Tag); declared && arg == nil {
+		result.Node = node(e, x.Span, c.ctx.Instance(want.typ))
+		return result
 	}
 	result.Node = node(e, x.Span, c.openVariant(x.Tag, argType))
 	return c.conform(e, result, want)
@@ -124,8 +127,11 @@ func (c *Checker) variantExpr(e *env.Env, x *ast.VariantExpr, want expectation) 
 
 // tagArgument returns the type that tag is known to carry in t, or nil.
 func tagArgument(e *env.Env, t *types.Type, tag string) *types.Type {
+	if arg, declared := unify.DeclaredTag(e, t, tag); declared {
+		return arg
+	}
 	if t = unify.Expand(e, t); t.Kind == types.Variant {
-		return t.Row().Field(tag).Arg
+		return t.Tag(tag).Arg
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (p *patternChecker) constructorArguments(x *ast.ConstructPattern, construct
 // hasUnstableMessage reports whether an exception is one of the standard ones that carry only a message.
 func hasUnstableMessage(exception *types.Constructor) bool {
 	path := exception.Extension
-	standard := path.Head().Kind == types.PredefIdent || path.Kind == types.DotPath && path.Parent.Name == "Stdlib"
+	standard := path.IsPredefined() || path.Kind == types.DotPath && path.Parent.Name == "Stdlib"
 	return standard && slices.Contains([]string{
 		"Failure", "Invalid_argument", "Sys_error", "Match_failure", "Assert_failure", "Undefined_recursive_module",
 	}, path.Name)

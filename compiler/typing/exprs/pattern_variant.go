@@ -25,6 +25,9 @@ func (p *patternChecker) variant(x *ast.VariantPattern, want *types.Type) typed.
 
 // tagType requires that want may have tag. It returns the tag's argument, or nil, and the pattern's type.
 func (p *patternChecker) tagType(span source.Span, tag string, hasArg bool, want *types.Type, withEquations bool) (arg, t *types.Type) {
+	if arg, declared := unify.DeclaredTag(p.Env, want, tag); declared && hasArg == (arg != nil) {
+		return arg, p.ctx.Instance(want)
+	}
 	generic := p.ctx.Generic()
 	var conjuncts []*types.Type
 	if hasArg {
@@ -48,16 +51,7 @@ func (p *patternChecker) variantsOfType(x *ast.TypePattern, want *types.Type) ty
 	if len(present) == 0 {
 		diag.Failf(x.Name.Span, "A # pattern needs a polymorphic variant type, and %s is not one", x.Name)
 	}
-	row := &types.Row{Cases: make([]types.Case, len(present)), More: p.ctx.NewVar(), Name: name}
-	for i, c := range present {
-		var conjuncts []*types.Type
-		if arg := c.Field.Repr().Arg; arg != nil {
-			conjuncts = []*types.Type{arg}
-		}
-		row.Cases[i] = types.Case{Tag: c.Tag, Field: types.EitherField(conjuncts == nil, conjuncts, true)}
-	}
-	n := node(p.Env, x.Span, p.ctx.NewVariant(row))
-	requirePattern(p.Env, x.Span, n.Type, p.ctx.Instance(want))
+	n := node(p.Env, x.Span, p.requireTags(x.Span, present, name, p.ctx.Instance(want)))
 	var result typed.Pattern
 	for _, c := range present {
 		tag := &typed.VariantPattern{Node: n, Tag: c.Tag}
@@ -73,15 +67,38 @@ func (p *patternChecker) variantsOfType(x *ast.TypePattern, want *types.Type) ty
 	return result
 }
 
+// requireTags requires that want may have the tags that name stands for, and returns the pattern's type.
+func (p *patternChecker) requireTags(span source.Span, present []types.Case, name *types.Abbreviation, want *types.Type) *types.Type {
+	isDeclared := func(c types.Case) bool {
+		own := c.Field.Repr().Arg
+		arg, declared := unify.DeclaredTag(p.Env, want, c.Tag)
+		return declared && (arg == nil) == (own == nil) && (arg == nil || unify.Unify(p.Env, own, arg) == nil)
+	}
+	if all(present, isDeclared) {
+		return want
+	}
+	row := &types.Row{Cases: make([]types.Case, len(present)), More: p.ctx.NewVar(), Name: name}
+	for i, c := range present {
+		var conjuncts []*types.Type
+		if arg := c.Field.Repr().Arg; arg != nil {
+			conjuncts = []*types.Type{arg}
+		}
+		row.Cases[i] = types.Case{Tag: c.Tag, Field: types.EitherField(conjuncts == nil, conjuncts, true)}
+	}
+	t := p.ctx.NewVariant(row)
+	requirePattern(p.Env, span, t, want)
+	return t
+}
+
 // settleVariants decides the rows of the variant patterns among patterns. A row that no wildcard
 // matches is closed, and each tag matched in one that stays open becomes present.
 func (c *Checker) settleVariants(patterns []typed.Pattern, variants []*typed.VariantPattern) {
 	if len(variants) == 0 {
 		return
 	}
-	coverage.CloseVariants(c.ctx, unify.Expand, patterns)
+	coverage.CloseVariants(c.ctx, unify.ExpandForTags, patterns)
 	for _, pattern := range variants {
-		row := unify.Expand(pattern.Env, pattern.Type).Row()
+		row := unify.ExpandForTags(pattern.Env, pattern.Type).Row()
 		field := row.Field(pattern.Tag)
 		switch {
 		case field.Kind != types.Either:
@@ -102,7 +119,7 @@ func (c *Checker) settleVariants(patterns []typed.Pattern, variants []*typed.Var
 // requirePossibleTags fails on a pattern whose tag was dropped from its row after it was checked.
 func (c *Checker) requirePossibleTags(variants []*typed.VariantPattern) {
 	for _, pattern := range variants {
-		row := unify.Expand(pattern.Env, pattern.Type).Row()
+		row := unify.ExpandForTags(pattern.Env, pattern.Type).Row()
 		if row.Field(pattern.Tag).Kind != types.Absent || row.Fixedness() == types.NotFixed && !row.IsStatic() {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 var unknown = &types.Type{Kind: types.Var}
 
 // Head returns t, which may be nil, with abbreviations, private types and [@@unboxed] wrappers removed from its top.
+// Of a polymorphic variant it tells only the tags.
 func Head(e *env.Env, t *types.Type) *types.Type {
 	if t == nil {
 		return unknown
@@ -19,8 +20,11 @@ func Head(e *env.Env, t *types.Type) *types.Type {
 	for t = t.Repr(); t.Kind == types.Poly; {
 		t = t.Body()
 	}
-	if t.Kind != types.Constr || isPredefined(t.Path) {
+	if t.Kind != types.Constr || t.Path.IsPredefined() {
 		return t
+	}
+	if variant := unify.DeclaredVariant(e, t); variant != nil {
+		return variant
 	}
 	if t = unify.UnboxedRepresentation(e, t); t == nil {
 		return unknown
@@ -29,10 +33,6 @@ func Head(e *env.Env, t *types.Type) *types.Type {
 		return Head(e, t)
 	}
 	return t
-}
-
-func isPredefined(path *types.Path) bool {
-	return path.Kind == types.IdentPath && path.Ident.Kind == types.PredefIdent
 }
 
 // Class is a set of values.
@@ -61,7 +61,7 @@ func Classify(e *env.Env, t *types.Type) Class {
 			return Immediate
 		}
 	case types.Constr:
-		if isPredefined(t.Path) {
+		if t.Path.IsPredefined() {
 			return classifyPredefined(t.Path)
 		}
 		switch decl := e.FindType(t.Path); {

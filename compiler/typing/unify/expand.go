@@ -5,18 +5,13 @@ import (
 	"caravan/compiler/typing/env"
 )
 
-// isTransparent reports whether d is an abbreviation that anyone may see through.
-func isTransparent(d *types.TypeDecl) bool {
-	return d.Manifest != nil && (!d.Private || d.Kind != types.AbstractType || d.Manifest.HasPrivateRow())
-}
-
 // step expands the representative t once. It returns nil if t is not an abbreviation.
 func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
-	if t.Kind != types.Constr || t.Path.Kind == types.IdentPath && t.Path.Ident.Kind == types.PredefIdent {
+	if t.Kind != types.Constr || t.Path.IsPredefined() {
 		return nil, nil
 	}
 	decl := e.FindType(t.Path)
-	if decl == nil || decl.Manifest == nil || !private && !isTransparent(decl) {
+	if decl == nil || decl.Manifest == nil || !private && !decl.IsTransparent() {
 		if decl == nil || t.Path.HasApply() {
 			if normal := e.NormalizeTypePath(t.Path); !normal.Same(t.Path) {
 				return e.Ctx.At(t.Level).NewConstr(normal, t.Args...), nil
@@ -94,9 +89,25 @@ func tryStep(e *env.Env, t *types.Type, private bool) *types.Type {
 // maxUnfolding bounds a chain of abbreviations, which is endless while an ill-founded definition is being checked.
 const maxUnfolding = 100_000
 
+// shortChain is the number of abbreviations that are unfolded one by one before a shortcut is looked for.
+const shortChain = 8
+
+// skipRenamings returns t, which unfolding has reached after some steps. In a long chain it returns the same type
+// under the last of the names that only stand for one another.
+func skipRenamings(e *env.Env, t *types.Type, steps int) *types.Type {
+	if steps != shortChain || t.Kind != types.Constr || t.Scope != types.LowestLevel {
+		return t
+	}
+	if last := e.LastRenaming(t.Path); last != t.Path {
+		return e.Ctx.At(t.Level).NewConstr(last, t.Args...)
+	}
+	return t
+}
+
 func expand(e *env.Env, t *types.Type, private bool) *types.Type {
 	t = t.Repr()
-	for range maxUnfolding {
+	for steps := range maxUnfolding {
+		t = skipRenamings(e, t, steps)
 		next := tryStep(e, t, private)
 		if next == nil || next == t {
 			break
@@ -109,7 +120,8 @@ func expand(e *env.Env, t *types.Type, private bool) *types.Type {
 // expandStrictly is Expand, but reports why an abbreviation cannot be used.
 func expandStrictly(e *env.Env, t *types.Type) (*types.Type, *Error) {
 	t = t.Repr()
-	for range maxUnfolding {
+	for steps := range maxUnfolding {
+		t = skipRenamings(e, t, steps)
 		next, err := step(e, t, false)
 		if next == nil || next == t {
 			return t.Repr(), err
@@ -151,8 +163,8 @@ func ApplyAt(e *env.Env, level types.Level, params []*types.Type, body *types.Ty
 // that t has, and the path and declaration found. If there is none, isUnknown says that there may yet be.
 func ConcreteDecl(e *env.Env, t *types.Type) (first, concrete *types.Path, decl *types.TypeDecl, isUnknown bool) {
 	t = t.Repr()
-	for range maxUnfolding {
-		switch t.Kind {
+	for steps := range maxUnfolding {
+		switch t = skipRenamings(e, t, steps); t.Kind {
 		case types.Poly:
 			t = t.Body()
 			continue
@@ -176,7 +188,7 @@ func ConcreteDecl(e *env.Env, t *types.Type) (first, concrete *types.Path, decl 
 // IsContractive reports whether the type p is known not to be an abbreviation.
 func IsContractive(e *env.Env, p *types.Path) bool {
 	decl := e.FindType(p)
-	return decl != nil && (decl.Kind != types.AbstractType || p.Head().Kind == types.PredefIdent)
+	return decl != nil && (decl.Kind != types.AbstractType || p.IsPredefined())
 }
 
 // variances returns how the constructor t depends on its arguments.
@@ -191,7 +203,8 @@ func variances(e *env.Env, t *types.Type) []types.Variance {
 func Immediacy(e *env.Env, t *types.Type) types.Immediacy {
 	immediacy := types.NotImmediate
 	t = t.Repr()
-	for fuel := maxUnfolding; t != nil && t.Kind == types.Constr && fuel > 0; fuel-- {
+	for steps := 0; t != nil && t.Kind == types.Constr && steps < maxUnfolding; steps++ {
+		t = skipRenamings(e, t, steps)
 		if decl := e.FindType(t.Path); decl != nil {
 			if immediacy = max(immediacy, decl.Immediacy); immediacy == types.Immediate {
 				return immediacy

@@ -100,7 +100,7 @@ func (l lowering) lower(t *types.Type) *Error {
 
 // hasIgnoredArgument reports whether lowering t would needlessly lower an argument that it does not depend on.
 func (l lowering) hasIgnoredArgument(t *types.Type) bool {
-	if t.Path.Head().Kind == types.PredefIdent {
+	if t.Path.IsPredefined() {
 		return false
 	}
 	for i, variance := range variances(l.env, t) {

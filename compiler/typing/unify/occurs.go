@@ -122,7 +122,7 @@ func FreeVars(e *env.Env, ts ...*types.Type) (vars []*types.Type) {
 			if e == nil {
 				break
 			}
-			if decl := e.FindType(t.Path); decl != nil && isTransparent(decl) && !decl.Manifest.IsGeneric() {
+			if decl := e.FindType(t.Path); decl != nil && decl.IsTransparent() && !decl.Manifest.IsGeneric() {
 				vars = append(vars, t)
 			}
 		case types.Object:

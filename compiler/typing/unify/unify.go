@@ -105,7 +105,7 @@ func sameConstant(a, b *types.Type) bool {
 
 // sameInjectiveAbbreviation reports whether a and b apply one abbreviation, and are equal only if their arguments are.
 func (c *comparison) sameInjectiveAbbreviation(a, b *types.Type) bool {
-	if a.Kind != types.Constr || b.Kind != types.Constr || !a.Path.Same(b.Path) || a.Path.Head().Kind == types.PredefIdent {
+	if a.Kind != types.Constr || b.Kind != types.Constr || !a.Path.Same(b.Path) || a.Path.IsPredefined() {
 		return false
 	}
 	decl := c.env.FindType(a.Path)
@@ -138,7 +138,7 @@ func (u *unifier) merge(a, b *types.Type) *Error {
 
 // canBind reports whether v can stand for t as it is. If not, t must be expanded first.
 func (u *unifier) canBind(v, t *types.Type) bool {
-	if t.Kind == types.Constr && len(t.Args) > 0 && t.Path.Head().Kind != types.PredefIdent && Occurs(v, t) {
+	if t.Kind == types.Constr && len(t.Args) > 0 && !t.Path.IsPredefined() && Occurs(v, t) {
 		return false
 	}
 	return u.pattern == nil || u.checkUnivars(t) == nil

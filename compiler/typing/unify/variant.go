@@ -99,6 +99,9 @@ type rowMerge struct {
 
 func (u *unifier) unifyRows(a, b *types.Type) *Error {
 	ctx := u.env.Ctx
+	if u.pattern == nil && u.binders == nil && !u.env.HasEquations() && a.Level == b.Level && (ctx.GrowRow(a, b) || ctx.GrowRow(b, a)) {
+		return nil
+	}
 	m := rowMerge{unifier: u, rows: [2]*types.Row{a.Row(), b.Row()}}
 	if u.same(m.rows[First].More, m.rows[Second].More) {
 		return nil
