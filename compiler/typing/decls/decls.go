@@ -5,6 +5,8 @@
 package decls
 
 import (
+	"slices"
+
 	"caravan/compiler/ast"
 	"caravan/compiler/diag"
 	"caravan/compiler/source"
@@ -133,8 +135,10 @@ func AbstractDecl(ctx *types.Context, arity int, injective bool) *types.TypeDecl
 	return &types.TypeDecl{Params: ctx.Generic().NewVars(arity), Variance: types.UnknownVariances(arity, injective)}
 }
 
+// addGroup binds the types of a group. A constructor or field that several have means the first, as in OCaml,
+// although it means the last once the group is reached through a module.
 func addGroup(e *env.Env, group []Member) *env.Env {
-	for _, member := range group {
+	for _, member := range slices.Backward(group) {
 		e = e.AddType(member.Ident, member.Decl)
 	}
 	return e

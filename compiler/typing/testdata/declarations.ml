@@ -105,10 +105,52 @@ module M : sig type t end = struct
     | Excused [@warning "-37"]
     | Unused (* WARNING "the constructor Unused is never used" *)
 end
-
 (* case: a field that should no longer be assigned *)
 [@@@alert "+deprecated"]
 type t = { mutable x : int [@deprecated_mutable "use set"] }
 let read r = r.x
 let write r = r.x <- 1 (* WARNING "assigning to the field x use set" *)
 type again = t = { mutable x : int } (* WARNING "assigning to the field x" *)
+(* case: a name that a group declares twice means the first, and through a module the last *)
+module M = struct
+  type a = { size : int; x : int } and b = { size : string } and c = Same and d = Same
+  let size r = r.size
+  let same = Same
+end
+let (_ : M.a -> int), (_ : M.c) = M.size, M.same
+let size r = r.M.size
+let (_ : M.b -> string) = size
+(* case: a name that many types share is chosen by type, and by a rarer label *)
+type t0 = { id : int; f0 : int } type v0 = Same | V0
+type t1 = { id : int; f1 : int } type v1 = Same | V1
+type t2 = { id : int; f2 : int } type v2 = Same | V2
+type t3 = { id : int; f3 : int } type v3 = Same | V3
+type t4 = { id : int; f4 : int } type v4 = Same | V4
+type t5 = { id : int; f5 : int } type v5 = Same | V5
+type t6 = { id : int; f6 : int } type v6 = Same | V6
+type t7 = { id : int; f7 : int } type v7 = Same | V7
+type t8 = { id : int; f8 : int } type v8 = Same | V8
+type t9 = { id : int; f9 : int } type v9 = Same | V9
+type t10 = { id : int; f10 : int } type v10 = Same | V10
+type t11 = { id : int; f11 : int } type v11 = Same | V11
+let first (r : t0) = r.id
+let built = { id = 0; f1 = 1 }
+let (_ : t1), (_ : v2) = built, Same
+let _ = first built (* ERROR "has type t1" *)
+let (_ : v3) = V4 (* ERROR "has no constructor V4" *)
+(* case: a long chain of names for one type *)
+type 'a t0 = 'a * int
+type 'a t1 = 'a t0
+type 'a t2 = 'a t1
+type 'a t3 = 'a t2
+type 'a t4 = 'a t3
+type 'a t5 = 'a t4
+type 'a t6 = 'a t5
+type 'a t7 = 'a t6
+type 'a t8 = 'a t7
+type 'a t9 = 'a t8
+type 'a t10 = 'a t9
+type 'a t11 = 'a t10
+type 'a t12 = 'a t11
+let (_ : string t12) = ("", 0)
+let (_ : string t12) = (0, 0) (* ERROR "string" *)
