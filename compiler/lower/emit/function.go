@@ -22,6 +22,9 @@ type Function struct {
 	depth    int // of nesting
 	place    int // in the group
 	siteSpan source.Span
+	// outerStation is the nearest enclosing function that may receive a bundle, and lastReach the depth of the nearest with a Reach.
+	outerStation *Function
+	lastReach    int
 	// opened is the block that Place made last, and openedBy the edges into it.
 	opened   *ir.Block
 	openedBy []edge
@@ -63,6 +66,8 @@ type Ref struct {
 	owner  *Function
 	global *ir.Global
 	v      ir.Var
+	// bundle stands in for v in a block that owner has yet to make.
+	bundle *bundle
 }
 
 // Ref returns a reference to one of f's variables.
@@ -105,6 +110,12 @@ func (f *Function) GetGlobal(name ir.Symbol, kind ir.Kind) ir.Var {
 
 // Use returns the value of r, capturing it if it belongs to an enclosing function.
 func (f *Function) Use(r Ref) ir.Var {
+	if r.bundle != nil {
+		if r.owner == f {
+			return f.Tuple(r.bundle.values(f)...)
+		}
+		return f.capture(r, ir.Value)
+	}
 	info := r.owner.Vars[r.v]
 	switch {
 	case r.owner == f && (r.global == nil || r.v == f.Env):
@@ -121,8 +132,15 @@ func (f *Function) Use(r Ref) ir.Var {
 			return v
 		}
 	}
+	return f.capture(r, info.Kind)
+}
+
+func (f *Function) capture(r Ref, kind ir.Kind) ir.Var {
+	if b := f.bundleFor(r); b != nil {
+		return f.Field(f.Use(b.ref), b.place(r), kind)
+	}
 	after := int32(len(f.group.members) - 1 - f.place)
-	return f.Emit(ir.Instr{Op: ir.OpCapture, Imm: f.group.slot(r), Aux: after, Args: f.Operands(f.Env)}, info.Kind)
+	return f.Emit(ir.Instr{Op: ir.OpCapture, Imm: int64(f.group.captured.place(r)), Aux: after, Args: f.Operands(f.Env)}, kind)
 }
 
 // Group is a set of functions that share one closure.
@@ -130,8 +148,8 @@ type Group struct {
 	parent   *Function
 	members  []*Function
 	names    []ir.Symbol
-	captured []Ref
-	slots    map[Ref]int64
+	captured refSet
+	bundles  map[int]*bundle // by stride
 }
 
 // NewGroup starts a closure that f will make.
@@ -141,35 +159,20 @@ func (f *Function) NewGroup() *Group { return &Group{parent: f} }
 func (g *Group) Add(name ir.Symbol, scope *Scope, span source.Span) *Function {
 	f := g.parent.Unit.newFunction(name, scope)
 	f.group, f.place, f.Env, f.Span = g, len(g.members), f.NewVar(ir.Value), span
-	f.depth = g.parent.depth + 1
+	f.nestIn(g.parent)
 	f.Locate()
 	f.Site = f.At
 	g.members, g.names = append(g.members, f), append(g.names, name)
 	return f
 }
 
-func (g *Group) slot(r Ref) int64 {
-	slot, ok := g.slots[r]
-	if !ok {
-		if g.slots == nil {
-			g.slots = map[Ref]int64{}
-		}
-		slot = int64(len(g.captured))
-		g.slots[r], g.captured = slot, append(g.captured, r)
-	}
-	return slot
-}
-
 // IsClosed reports whether the members have captured nothing.
-func (g *Group) IsClosed() bool { return len(g.captured) == 0 }
+func (g *Group) IsClosed() bool { return len(g.captured.refs) == 0 }
 
 // Close makes the closure, once every member is finished.
 func (g *Group) Close() Closures {
 	f := g.parent
-	captured := make([]ir.Var, len(g.captured))
-	for i, r := range g.captured {
-		captured[i] = f.Use(r)
-	}
+	captured := g.captured.values(f)
 	for _, member := range g.members {
 		member.Group = g.names
 	}

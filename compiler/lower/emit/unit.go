@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/source"
@@ -82,8 +83,16 @@ func (u *Unit) Finish(module func(*Function) ir.Var) *ir.Unit {
 // Mention notes that another unit must be linked and initialised before this one.
 func (u *Unit) Mention(unit ir.Symbol) { u.mentions[unit] = true }
 
+// maxParentName is the length beyond which names stop growing with the depth of their definitions.
+const maxParentName = 200
+
 // Unique returns parent.name, with a count if that was asked for before.
 func (u *Unit) Unique(parent ir.Symbol, name string) ir.Symbol {
+	if len(parent) > maxParentName {
+		if dot := strings.IndexByte(string(parent[maxParentName:]), '.'); dot >= 0 {
+			parent = parent[:maxParentName+dot]
+		}
+	}
 	symbol := parent + "." + ir.Symbol(name)
 	u.uses[symbol]++
 	if count := u.uses[symbol]; count > 1 {
