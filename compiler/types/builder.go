@@ -10,8 +10,10 @@ type Builder struct {
 type nodeSource struct {
 	lastID int32
 	budget Budget
-	free   []Type
-	slots  []*Type
+	// spent is the sum over all budgets, which unitLimit bounds unless it is zero.
+	spent, unitLimit int
+	free             []Type
+	slots            []*Type
 }
 
 const batchSize = 64
@@ -26,7 +28,7 @@ func SharedBuilder(seed uint32) Builder {
 func (b Builder) node(kind Kind) *Type {
 	nodes := b.nodes
 	if len(nodes.free) == 0 {
-		nodes.budget.spend(batchSize)
+		nodes.spend(batchSize)
 		nodes.free = make([]Type, batchSize)
 	}
 	t := &nodes.free[0]

@@ -89,7 +89,7 @@ func (c *Context) NewIdent(name string) *Ident { return c.NewScopedIdent(name, L
 
 // NewScopedIdent returns a fresh identifier that types below the level scope may not mention.
 func (c *Context) NewScopedIdent(name string, scope Level) *Ident {
-	c.nodes.budget.spend(nodesPerIdent)
+	c.nodes.spend(nodesPerIdent)
 	c.lastStamp++
 	return MakeIdent(LocalIdent, name, c.lastStamp, scope)
 }

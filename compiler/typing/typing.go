@@ -97,6 +97,7 @@ func check(config Config, result *Interface, work func(*modules.Checker, *env.En
 	checker.Classes, checker.Exprs.Classes, checker.Exprs.Modules = classChecker, classChecker, checker
 
 	config.Reporter.Guard(func() {
+		ctx.LimitUnit(len(config.Reporter.File.Content))
 		// Each item has a budget of its own. This one is for exporting them.
 		ctx.SetBudget(types.BudgetFor(source.Span{End: source.Pos(len(config.Reporter.File.Content))}))
 		defer ctx.SetBudget(types.Budget{})

@@ -31,7 +31,7 @@ func (e *effort) split(rows []row) *column {
 // suffices runs a check that the program can do without, and reports whether it finished.
 func (e *effort) suffices(check func()) bool {
 	failure := diag.Catch(check)
-	if failure != nil && e.left >= 0 {
+	if failure != nil && failure.Code != diag.TooLarge {
 		diag.Fail(failure)
 	}
 	return failure == nil

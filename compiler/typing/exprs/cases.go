@@ -220,7 +220,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 		m.total = true
 		return
 	}
-	values := coverage.Match{Expand: unify.ExpandForTags, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, level, scrutinee)}
+	values := coverage.Match{Expand: unify.ExpandForTags, Reporter: c.reporter, Span: m.span, Inhabited: c.inhabitation(e, m.span, level, scrutinee)}
 	exceptions := coverage.Match{Expand: unify.ExpandForTags, Reporter: c.reporter, Span: m.span}
 	for i, checked := range m.checked {
 		entry := coverage.Case{Guarded: m.cases[i].Guard != nil, Refutation: isRefutation(m.cases[i]), GuardUses: branches[i].guardUses}
@@ -245,7 +245,7 @@ func (c *Checker) checkCoverage(e *env.Env, m *match, branches []branch, scrutin
 		c.ctx.EnterAt(level)
 		coverage.CheckUnused(values)
 		if len(exceptions.Cases) > 0 {
-			exceptions.Inhabited = c.inhabitation(e, level, c.ctx.NewConstr(types.ExnPath))
+			exceptions.Inhabited = c.inhabitation(e, m.span, level, c.ctx.NewConstr(types.ExnPath))
 			coverage.CheckUnused(exceptions)
 		}
 		c.ctx.Leave()

@@ -55,7 +55,7 @@ func (c *Checker) CheckClassParam(e *env.Env, x *ast.FunClass) (*typed.Param, *t
 func (c *Checker) isTotal(e *env.Env, pattern typed.Pattern) bool {
 	return alwaysMatches(pattern) || coverage.CheckExhaustive(coverage.Match{
 		Expand: unify.ExpandForTags, Reporter: c.reporter, Span: pattern.Base().Span, Cases: []coverage.Case{{Pattern: pattern}},
-		Inhabited: c.inhabitation(e, c.ctx.Level, pattern.Base().Type),
+		Inhabited: c.inhabitation(e, pattern.Base().Span, c.ctx.Level, pattern.Base().Type),
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"caravan/compiler/diag"
+	"caravan/compiler/source"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
@@ -26,8 +27,12 @@ const (
 )
 
 // inhabitation returns the function with which coverage checking tests its witnesses.
-func (c *Checker) inhabitation(e *env.Env, scope types.Level, scrutinee *types.Type) func(typed.Pattern, int) typed.Pattern {
+// They share a budget of their own, as the match at span can be compiled without an answer.
+func (c *Checker) inhabitation(e *env.Env, span source.Span, scope types.Level, scrutinee *types.Type) func(typed.Pattern, int) typed.Pattern {
+	budget := types.BudgetFor(span)
 	return func(witness typed.Pattern, fuel int) typed.Pattern {
+		outer := c.ctx.SetBudget(budget)
+		defer func() { budget = c.ctx.SetBudget(outer) }()
 		s := witnessSearch{c.newPatternChecker(e, scope)}
 		s.AllowRecursive = true
 		return s.attempt(witness, c.mostGeneral(scrutinee), fuel, func(found typed.Pattern) typed.Pattern { return found })
@@ -49,12 +54,13 @@ func (c *Checker) mostGeneral(t *types.Type) *types.Type {
 // attempt is search, but undoes its effects and returns nil on a type error.
 func (s *witnessSearch) attempt(pattern typed.Pattern, want *types.Type, fuel int, next continuation) (found typed.Pattern) {
 	snapshot, depth, before := s.ctx.Snapshot(), s.ctx.Depth(), s.Pattern
-	if diag.Catch(func() { found = s.search(pattern, want, fuel, next) }) != nil {
-		found = nil
-	}
+	failure := diag.Catch(func() { found = s.search(pattern, want, fuel, next) })
 	s.ctx.LeaveTo(depth)
 	s.undo(snapshot)
 	s.Pattern = before
+	if failure != nil && failure.Code == diag.TooLarge {
+		diag.Fail(failure) // which says nothing of whether there is a witness
+	}
 	return found
 }
 
