@@ -49,6 +49,16 @@ func Embed(own *Signature, find func(iface.Mention) ([]*Signature, error)) (*Int
 	return result, nil
 }
 
+// CarriedDigest identifies the embedded signatures.
+func (i *Interface) CarriedDigest() Digest {
+	var digests []byte
+	for _, s := range i.Embedded {
+		digest := s.Digest()
+		digests = append(digests, digest[:]...)
+	}
+	return Sum(digests)
+}
+
 // Encode returns the bytes of the .cvi file.
 func (i *Interface) Encode() []byte {
 	var w wire.Writer

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"caravan/compiler/artifact"
-	"caravan/compiler/iface"
 	"caravan/compiler/library"
 	"caravan/compiler/obj"
 	"caravan/compiler/opt"
@@ -108,7 +107,9 @@ func (c *compilation) forEachFile(work func(*task)) {
 func (c *compilation) finish() error {
 	var failure error
 	for _, t := range c.tasks {
-		t.renderDiagnostics()
+		if t.err == nil {
+			t.renderDiagnostics() // after a bad import or a fault they would only mislead
+		}
 		if _, err := c.Messages.Write(t.messages.Bytes()); err != nil {
 			return err
 		}
@@ -128,6 +129,7 @@ func (c *compilation) finish() error {
 
 func (c *compilation) units() ([]*Unit, error) {
 	var units []*Unit
+	carried := newCarried(c)
 	for _, t := range c.tasks {
 		m := t.module
 		if t != m.last() {
@@ -142,7 +144,7 @@ func (c *compilation) units() ([]*Unit, error) {
 		}
 		if c.Separate {
 			var err error
-			if unit.Interface, err = artifact.Embed(m.signature, c.signaturesFor); err != nil {
+			if unit.Interface, err = carried.complete(m); err != nil {
 				return nil, err
 			}
 		}
@@ -152,29 +154,3 @@ func (c *compilation) units() ([]*Unit, error) {
 	return units, nil
 }
 
-// signaturesFor returns what a .cvi must carry for a mention. Every compilation has the standard library.
-func (c *compilation) signaturesFor(mention iface.Mention) (signatures []*artifact.Signature, err error) {
-	var found declaration
-	if m := c.modules[mention.Unit]; m != nil {
-		found.whole = m.signature
-	} else if !c.Stdlib.Has(mention.Unit) {
-		found, err = c.imports.find(mention.Unit)
-	}
-	selected := found.parts[mention.Member]
-	if found.whole != nil {
-		selected, err = found.whole.Select(mention.Member)
-	}
-	if selected != nil {
-		signatures = append(signatures, selected)
-	}
-	for member, unit := range found.aliases {
-		if mention.Member == "" || mention.Member == member {
-			aliased, err := c.signaturesFor(iface.Mention{Unit: unit})
-			if err != nil {
-				return nil, err
-			}
-			signatures = append(signatures, aliased...)
-		}
-	}
-	return signatures, err
-}

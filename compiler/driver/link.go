@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/library"
@@ -192,15 +193,16 @@ func (sel *selection) checkAssumptions(units []*obj.File) error {
 	}
 	agree := func(known map[ir.Symbol]witness, what string, about ir.Symbol, claim witness) error {
 		first, isKnown := known[about]
+		subject := ir.Symbol(strings.TrimSuffix(string(about), carriedSuffix))
 		switch origin := sel.byName[claim.by.Name].origin; {
 		case claim.digest == obj.Digest{} || claim.digest == first.digest:
 		case !isKnown:
 			known[about] = claim
-		case first.by.Name == about:
-			return fmt.Errorf("%s is stale: it was compiled against another %s of %s. Compile it again", origin, what, about)
+		case first.by.Name == subject:
+			return fmt.Errorf("%s is stale: it was compiled against another %s of %s. Compile it again", origin, what, subject)
 		default:
 			return fmt.Errorf("%s and %s were compiled against different %ss of %s. Compile them again",
-				sel.byName[first.by.Name].origin, origin, what, about)
+				sel.byName[first.by.Name].origin, origin, what, subject)
 		}
 		return nil
 	}

@@ -200,7 +200,8 @@ func (t *task) recordAssumptions(object *obj.File) {
 	read := slices.Concat(sortedKeys(t.signaturesRead), sortedKeys(t.summariesRead))
 	slices.Sort(read)
 	for _, unit := range slices.Compact(read) {
-		// Of any other unit only some types may be at hand, and the unit that carries them vouches for them.
+		// Of any other unit only some types may be at hand, and the unit that carries them vouches for them:
+		// see carriedSuffix.
 		if isDirect[unit] || t.Stdlib.Has(unit) {
 			object.Assumed = append(object.Assumed,
 				obj.Assumption{Unit: ir.Symbol(unit), CVI: t.signaturesRead[unit], CVX: t.summariesRead[unit]})

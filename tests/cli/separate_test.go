@@ -64,6 +64,24 @@ func TestDamagedAndStaleFilesAreRefused(t *testing.T) {
 	expectFailure(f, "link -o p main.cvo", 1, "no implementation of the module Price")
 }
 
+// Item's own signature and summary stay the same when the record that it passes on changes.
+func TestStaleTypesOfIndirectModulesAreRefused(t *testing.T) {
+	f := harness.NewFolder(t, files{
+		"size.ml": "type t = { w : int; h : int } let unit = { w = 1; h = 2 }",
+		"item.ml": "let size () = Size.unit", "box.mli": "type t = Size.t",
+		"main.ml": "let () = print_int (Item.size ()).h", "both.ml": "let size : Box.t = Size.unit",
+	})
+	caravan(f, "compile -opaque size.ml item.ml box.mli")
+	caravan(f, "compile -w -40 main.ml")
+	f.Replace("size.ml", "w : int; h : int", "h : int; w : int")
+	caravan(f, "compile -opaque size.ml item.ml")
+	expectFailure(f, "link -o p size.cvo item.cvo main.cvo", 1, "main.cvo is stale.*interface of Item")
+	expectFailure(f, "compile both.ml", 1, "Box is stale.*interface of Size")
+	caravan(f, "compile -w -40 main.ml")
+	caravan(f, "link -o p size.cvo item.cvo main.cvo")
+	expect(t, "the program", f.Must("./p").Stdout, "2")
+}
+
 func TestMissingSummaryOnlyWarns(t *testing.T) {
 	f := harness.NewFolder(t, shop())
 	caravan(f, "compile -o lib price.mli price.ml")
