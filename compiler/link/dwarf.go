@@ -24,9 +24,6 @@ const (
 
 	lineCopy, lineAdvancePC, lineAdvanceLine, lineSetFile = 1, 2, 3, 4
 	lineEndSequence, lineSetAddress                       = 1, 2
-
-	frameAdvance4, frameDefineCFA, frameDefineCFAOffset, frameOffset = 0x04, 0x0c, 0x0e, 0x80
-	dwarfRSP, dwarfReturnAddress                                     = 7, 16
 )
 
 // The abbreviations of .debug_info.
@@ -100,9 +97,10 @@ func (f *debugFunction) addCall(from uint32, call abi.Site, p *positions) uint32
 	return call.ReturnAddress
 }
 
-func (l *linker) addDebugSections(out *executable, p *positions) {
+func (l *linker) addDebugSections(out *executable, p *positions, runtime []byte) {
 	var info, lines, frames dwarfWriter
 	frames.commonFrame()
+	frames.runtimeFrames(runtime, l.runtime.SavedStack)
 	for _, functions := range l.debugFunctions(p) {
 		files := numberFiles(functions, p)
 		info.unit(functions, p, files, uint32(len(lines.data)))
@@ -280,34 +278,4 @@ func (w *dwarfWriter) lineSequence(f debugFunction, p *positions, files fileTabl
 	w.bytes(lineAdvancePC)
 	w.unsigned(f.end - address)
 	w.bytes(0, 1, lineEndSequence)
-}
-
-func (w *dwarfWriter) pad() { w.bytes(make([]byte, -len(w.data)&7)...) }
-
-// commonFrame writes the state on entry to any function: the return address is on top of the stack.
-func (w *dwarfWriter) commonFrame() {
-	w.sized(func() {
-		w.uint32(^uint32(0))
-		w.bytes(3, 0, 1) // the version, no augmentation, and the unit of code
-		w.signed(-8)
-		w.bytes(dwarfReturnAddress, frameDefineCFA, dwarfRSP, 8, frameOffset|dwarfReturnAddress, 1)
-		w.pad()
-	})
-}
-
-func (w *dwarfWriter) frame(f debugFunction) {
-	w.sized(func() {
-		w.uint32(0)
-		w.uint64(f.start - uint64(f.atom.Entry))
-		w.uint64(uint64(f.atom.CodeSize))
-		offset := int32(0)
-		for _, change := range f.stack {
-			w.bytes(frameAdvance4)
-			w.uint32(uint32(change.Offset - offset))
-			w.bytes(frameDefineCFAOffset)
-			w.unsigned(uint64(change.Size) + 8)
-			offset = change.Offset
-		}
-		w.pad()
-	})
 }

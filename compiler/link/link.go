@@ -87,7 +87,7 @@ func Link(runtime []byte, units []*obj.File, options Options) ([]byte, error) {
 	start := program.Initialisers.Address
 	copy(out.addSegment(tablesSection, region{start, start + uint64(len(tables))}), tables)
 	if options.Debug {
-		l.addDebugSections(out, positions)
+		l.addDebugSections(out, positions, runtime)
 	}
 	executable, err := out.finish(symbols)
 	if err != nil {

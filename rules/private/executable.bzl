@@ -18,6 +18,8 @@ def _link(ctx, name):
     executable = ctx.actions.declare_file(name)
 
     args = caravan_args(ctx, "link").add("-runtime", toolchain.runtime).add("-o", executable)
+    if ctx.var["COMPILATION_MODE"] == "dbg" or "-g" in ctx.attr.copts:
+        args.add("-g")
     args.add_all(libraries, format_each = "-lib=%s")
     args.add_all(depset(transitive = [library.alwayslink for library in deps]), format_each = "-alwayslink=%s")
     args.add_all(own)

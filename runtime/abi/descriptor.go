@@ -3,7 +3,7 @@ package abi
 // The two words that start a Descriptor. The second changes with anything in this package.
 const (
 	DescriptorMagic   = 0x8f4e_4156_4152_4143
-	DescriptorVersion = 0xd35c_71b7_0000_0002
+	DescriptorVersion = 0xd35c_71b7_0000_0003
 )
 
 // Descriptor is the one variable through which the linker and the runtime's executable meet. Go must be able to
@@ -15,6 +15,9 @@ type Descriptor struct {
 	Primitives     []*[]Primitive
 	// Direct lists tables that each end with a zero entry. A direct primitive hides a Go one of the same name.
 	Direct []*DirectPrimitive
+	// SavedStack tells debuggers where OCaml's stack pointer is while Go runs: from the stack pointer of a gate,
+	// add each offset in turn and load a word.
+	SavedStack [3]uint64
 }
 
 // Routines are the addresses of the assembly routines that generated code calls.

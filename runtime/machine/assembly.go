@@ -14,6 +14,13 @@ var (
 	Direct   [16]abi.DirectPrimitive
 )
 
+// The offsets of abi.Descriptor.SavedStack.
+const (
+	DomainInGate  = 200
+	FiberInDomain = uint64(unsafe.Offsetof(Domain{}.fiber))
+	SPInFiber     = uint64(fiberSP)
+)
+
 // Addresses of assembly code.
 var watermarkStub, signalHandlerCode, signalReturnCode uint64
 

@@ -7,7 +7,7 @@
 // and one assembly function of the size it expects, so Go's stack can grow, and be scanned, under a primitive.
 // The frame holds the callee's spill area, the domain, and the distance to Go's frame pointer.
 #define FRAME_BYTES 224
-#define FRAME_DOMAIN 200
+#define FRAME_DOMAIN const_DomainInGate
 #define FRAME_BP 208
 
 // Calls the Go function value R11, with the domain in AX. The assembler would mark a function that writes SP as one

@@ -1,9 +1,11 @@
 package bazel
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,6 +30,7 @@ func TestRules(t *testing.T) {
 	w.step("early cut-off", shop(), testEarlyCutOff)
 	w.step("inlining across targets", shop(), testInlining)
 	w.step("explain", shop(), testExplain)
+	w.step("debugging", nil, testDebugging)
 	w.step("one action or many", shop(), testSameBytes)
 	w.step("declared inputs", nil, testDeclaredInputs)
 	w.step("strict dependencies", shop(), testStrictDependencies)
@@ -59,6 +62,18 @@ func testEarlyCutOff(t *testing.T, w *workspace) {
 	w.Replace("base/percent.ml", "/ 100", "/ 10")
 	w.expectRan(w.build("//app"), "base__Percent link money__Invoice money__Tax")
 	w.expectOutput("20% is 100\n", "50")
+}
+
+func testDebugging(t *testing.T, w *workspace) {
+	w.build("-c", "dbg", "//app")
+	program := must(elf.Open(w.Path("bazel-bin/app/app")))(t)
+	defer program.Close()
+	if program.Section(".debug_line") == nil {
+		t.Error("-c dbg gave no line tables")
+	}
+	if !slices.ContainsFunc(must(program.Symbols())(t), func(s elf.Symbol) bool { return s.Name == "caravan_gate" }) {
+		t.Error("the runtime's symbols are missing")
+	}
 }
 
 func testInlining(t *testing.T, w *workspace) {

@@ -16,6 +16,7 @@ import (
 type Image struct {
 	Routines   abi.Routines
 	Primitives map[string]Primitive
+	SavedStack [3]uint64
 
 	programOffset int
 }
@@ -34,6 +35,7 @@ type descriptor struct {
 	Program            abi.Program
 	Routines           uint64
 	Primitives, Direct slice
+	SavedStack         [3]uint64
 }
 
 type goPrimitive struct{ Name, NameLength, Type, Closure uint64 }
@@ -53,6 +55,7 @@ func Read(executable []byte) (*Image, error) {
 	image := &Image{
 		Routines:      load[abi.Routines](&r, root.Routines),
 		Primitives:    make(map[string]Primitive, 512),
+		SavedStack:    root.SavedStack,
 		programOffset: r.offset(address, 1) + int(unsafe.Offsetof(root.Program)),
 	}
 	for i := uint64(0); i < root.Primitives.Length && r.err == nil; i++ {

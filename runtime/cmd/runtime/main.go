@@ -22,9 +22,10 @@ import (
 )
 
 var descriptor = abi.Descriptor{
-	Magic:    abi.DescriptorMagic,
-	Version:  abi.DescriptorVersion,
-	Routines: &machine.Routines,
+	Magic:      abi.DescriptorMagic,
+	Version:    abi.DescriptorVersion,
+	Routines:   &machine.Routines,
+	SavedStack: [3]uint64{machine.DomainInGate, machine.FiberInDomain, machine.SPInFiber},
 	Primitives: []*[]abi.Primitive{
 		&machine.Primitives,
 		&arrays.Primitives,
