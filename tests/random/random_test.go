@@ -42,10 +42,12 @@ func builds() []build {
 	return all
 }
 
-const (
-	rejected       = "rejected: "
-	referenceCrash = ">> Fatal error"
-)
+const rejected = "rejected: "
+
+// isReferenceCrash recognises an internal error of ocamlopt. Its instruction selection has one on a rare program.
+func isReferenceCrash(outcome string) bool {
+	return strings.HasPrefix(outcome, rejected+">> Fatal error")
+}
 
 // outcome returns what the programs print, or why they could not be built.
 func (b build) outcome(t *testing.T, programs ...*Program) string {
@@ -91,19 +93,19 @@ func TestLevelsAgree(t *testing.T) {
 				t.Fatalf("at -O0: %s", want[max(0, len(want)-2000):])
 			}
 			for _, b := range builds()[1:] {
-				if got := b.outcome(t, batch...); b.reference && strings.Contains(got, referenceCrash) {
-					t.Logf("not compared with the reference, which crashed: %s", got)
-				} else if got != want {
-					report(t, baseline, b, batch)
-					return
+				if got := b.outcome(t, batch...); got != want {
+					compareEach(t, baseline, b, batch)
+					if !isReferenceCrash(got) {
+						t.Fatalf("%+v differs from -O0 only when the programs are linked together", b)
+					}
 				}
 			}
 		})
 	}
 }
 
-// report finds the program of a batch on which two builds differ, and shrinks it.
-func report(t *testing.T, baseline, b build, batch []*Program) {
+// compareEach ends the test at a program on which two builds differ, and shrinks it.
+func compareEach(t *testing.T, baseline, b build, batch []*Program) {
 	for _, p := range batch {
 		var want, got string
 		differs := func() bool {
@@ -112,6 +114,10 @@ func report(t *testing.T, baseline, b build, batch []*Program) {
 				return false
 			}
 			g := b.outcome(t, p)
+			if isReferenceCrash(g) {
+				t.Logf("%s is not compared: %s", p.Files()[0].Name, g)
+				return false
+			}
 			if g != w {
 				want, got = w, g
 			}
@@ -129,7 +135,6 @@ func report(t *testing.T, baseline, b build, batch []*Program) {
 		}
 		t.Fatalf("%s\nwith %+v:\n%.1500s\nat -O0:\n%s", &text, b, got, want)
 	}
-	t.Fatalf("%+v differs from -O0 only when the programs are linked together", b)
 }
 
 func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
