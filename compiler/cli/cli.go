@@ -16,6 +16,7 @@ import (
 	"caravan/compiler/artifact"
 	"caravan/compiler/diag"
 	"caravan/compiler/driver"
+	"caravan/compiler/library"
 	"caravan/compiler/worker"
 )
 
@@ -77,7 +78,7 @@ func (p *Process) Main(ctx context.Context, args []string) int {
 	if slices.Equal(args, []string{"--persistent_worker"}) {
 		return p.report(worker.Serve(p.Stdin, p.Stdout, p.serveRequest), diag.Renderer{})
 	}
-	args, err := p.expandArgumentFile(args)
+	args, argumentFiles, err := p.expandArgumentFile(args)
 	if err != nil {
 		return p.report(err, diag.Renderer{})
 	}
@@ -96,12 +97,17 @@ func (p *Process) Main(ctx context.Context, args []string) int {
 	for _, c := range commands() {
 		if c.name == args[0] {
 			in := newInvocation(ctx, p, c)
+			in.argumentFiles = argumentFiles
 			err := in.run(args[1:])
 			return p.report(err, in.session.Renderer)
 		}
 		names = append(names, c.name)
 	}
-	return p.report(usagef("%s", strings.TrimSpace(fmt.Sprintf("unknown command %q. %s", args[0], diag.DidYouMean(args[0], names)))), diag.Renderer{})
+	hint := diag.DidYouMean(args[0], names)
+	if library.IsSource(args[0]) {
+		hint = "Did you mean caravan run " + args[0] + "?"
+	}
+	return p.report(usageError(strings.TrimSpace(fmt.Sprintf("unknown command %q. %s", args[0], hint))), diag.Renderer{})
 }
 
 // largeLink is about how many modules make a link take more memory than all else that a worker holds.
@@ -118,12 +124,16 @@ func (p *Process) serveRequest(ctx context.Context, dir string, args []string, o
 }
 
 // expandArgumentFile replaces a lone @FILE by the lines of the file. Elsewhere "@" is ordinary, as in -w @a.
-func (p *Process) expandArgumentFile(args []string) ([]string, error) {
+func (p *Process) expandArgumentFile(args []string) (expanded, files []string, err error) {
 	if len(args) != 1 || !strings.HasPrefix(args[0], "@") {
-		return args, nil
+		return args, nil, nil
 	}
-	text, err := (&driver.Session{Dir: p.Dir}).ReadFile(args[0][1:])
-	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"), err
+	path := args[0][1:]
+	text, err := (&driver.Session{Dir: p.Dir}).ReadFile(path)
+	for line := range strings.Lines(string(text)) {
+		expanded = append(expanded, strings.TrimRight(line, "\r\n"))
+	}
+	return expanded, []string{path}, err
 }
 
 func printOverview(w io.Writer) {
@@ -166,6 +176,8 @@ type invocation struct {
 	session driver.Session
 	// afterDashes are the arguments that follow "--".
 	afterDashes []string
+	// argumentFiles are inputs too.
+	argumentFiles []string
 	// settings are the flags that were given and that can change a compiled file.
 	settings   []string
 	stdlibPath string
@@ -249,7 +261,7 @@ func (in *invocation) refuseOverwrite(output string, inputs []string) error {
 	if err != nil {
 		return nil
 	}
-	for _, input := range inputs {
+	for _, input := range slices.Concat(inputs, in.argumentFiles) {
 		if info, err := os.Stat(in.session.Path(input)); err == nil && os.SameFile(existing, info) {
 			return usagef("the output %s would overwrite the input %s", output, input)
 		}

@@ -13,6 +13,8 @@ type Reporter struct {
 	File *source.File
 	// State is the warning state in force. A delayed check saves it and puts it back when it runs.
 	State State
+	// Doing is the definition that a phase began last, for the report of a fault.
+	Doing source.Span
 
 	diagnostics []*Diagnostic
 	errors      int

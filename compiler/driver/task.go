@@ -3,6 +3,7 @@ package driver
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -83,7 +84,17 @@ func (t *task) enter(stage string) {
 		}
 		t.began = time.Now()
 	}
-	t.stage = stage
+	if t.stage = stage; t.reporter != nil {
+		t.reporter.Doing = source.Span{}
+	}
+}
+
+// place names the file, and the line of the definition in hand if the stage has said which that is.
+func (t *task) place() string {
+	if t.reporter == nil || t.reporter.Doing.IsZero() {
+		return t.path
+	}
+	return fmt.Sprintf("the definition at %s:%d", t.path, t.reporter.File.LineIndex(t.reporter.Doing.Start)+1)
 }
 
 // run does work on one of the pool's turns, and keeps a panic from reaching other tasks.
@@ -91,7 +102,7 @@ func (t *task) run(work func()) {
 	t.pool.acquire(t.rank)
 	defer func() {
 		if cause := recover(); cause != nil {
-			t.fail(&Fault{Path: t.path, Stage: t.stage, Cause: cause, Stack: debug.Stack()})
+			t.fail(&Fault{Path: t.place(), Stage: t.stage, Cause: cause, Stack: debug.Stack()})
 		}
 		if t.hasFailed() {
 			t.failed.Store(true)

@@ -75,8 +75,10 @@ func (l *lowerer) structure(s *typed.Structure) module {
 func (l *lowerer) item(item typed.Item) {
 	switch item := item.(type) {
 	case *typed.EvalItem:
+		l.Reporter.Doing = item.Expr.Base().Span
 		l.step(func(at level) { l.inBinding(nil, at, func() { l.effect(item.Expr) }) })
 	case *typed.LetItem:
+		l.Reporter.Doing = item.Bindings[0].Expr.Base().Span
 		l.step(func(at level) { l.let(item.Rec, item.Bindings, at) })
 	case *typed.ExtensionItem:
 		for _, constructor := range item.Constructors {

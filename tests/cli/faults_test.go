@@ -64,6 +64,12 @@ func TestInterruptedWriteKeepsTheOldOutput(t *testing.T) {
 	expect(t, "the next build", f.Must("./p", "100").Stdout, "total 105\n")
 }
 
+func TestArgumentFile(t *testing.T) {
+	f := harness.NewFolder(t, files{"a.ml": "", "windows": "check\r\na.ml\r\n", "args": "build\n-o\nargs\na.ml"})
+	caravan(f, "@windows")
+	expectFailure(f, "@args", 2, "would overwrite the input args")
+}
+
 func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
 	f := harness.NewFolder(t, files{"maps.ml": `let () = print_string (In_channel.(with_open_bin "/proc/self/maps" input_all))`})
 	caravan(f, "build -o p maps.ml")

@@ -15,6 +15,7 @@ func checkItems[Item ast.Syntax](c *Checker, e *env.Env, items []Item, check fun
 	defer e.Ctx.SetBudget(e.Ctx.SetBudget(types.Budget{}))
 	complete := true
 	for _, item := range items {
+		e.Reporter.Doing = item.Loc()
 		e.Ctx.SetBudget(types.BudgetFor(item.Loc()))
 		if succeeded, _ := c.Exprs.Phrase(e, func() { e = check(e, item) }); succeeded {
 			continue
