@@ -28,7 +28,6 @@ func defineExplain(in *invocation) func([]string) error {
 	in.list(&paths, "o", "write the report to `FILE`: a page if it ends in .html, JSON if in .json, else text")
 	in.flags.Lookup("json").Usage = "print the report and diagnostics as JSON"
 	in.flags.BoolVar(&target.Separate, "separate", false, "decide as the compile command does, from only the modules that each source names")
-	in.flags.Bool("g", false, "accepted as for the other commands")
 	return func(sources []string) error {
 		for _, path := range paths {
 			if err := checkOutput(path); err != nil {

@@ -17,6 +17,7 @@ func (in *invocation) importFlags(target *driver.Target) func(sources []string, 
 	var dirs []string
 	in.list(&dirs, "I", "use the .cvi and .cvx files in `DIR`")
 	in.list(&target.Imports, "import", "use this .cvi or .cvx `FILE`")
+	in.flags.Bool("g", false, "accepted as for ocamlopt; it matters only when linking")
 	in.flags.StringVar(&target.Wrapper, "wrap", "", "make the modules members of the library `NAME`")
 	return func(sources []string, moreDirs ...string) error {
 		if err := checkSources(sources); err != nil {
@@ -49,7 +50,6 @@ func (in *invocation) importFlags(target *driver.Target) func(sources []string, 
 func defineCheck(in *invocation) func([]string) error {
 	target := &driver.Target{Options: driver.Options{StopAfter: driver.Types}}
 	in.compilerFlags(&target.Options)
-	in.flags.Bool("g", false, "accepted as for the other commands")
 	in.stopAfterFlag(&target.StopAfter)
 	prepare := in.importFlags(target)
 	return func(sources []string) error {
@@ -67,7 +67,6 @@ func defineCompile(in *invocation) func([]string) error {
 	in.stopAfterFlag(&target.StopAfter)
 	prepare := in.importFlags(target)
 	dir := in.flags.String("o", ".", "write the files to `DIR`; outside Bazel it is searched as with -I")
-	in.flags.Bool("g", false, "accepted as for ocamlopt: a .cvo file always has line tables")
 	bazel := &target.Bazel
 	in.flags.StringVar(&bazel.Label, "label", "", "for Bazel: the target's `LABEL`")
 	in.flags.StringVar(&bazel.LabelIndex, "label-index", "", "for Bazel: a `FILE` that gives the labels of indirect dependencies")

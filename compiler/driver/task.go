@@ -122,10 +122,6 @@ func (t *task) scan() {
 			t.reporter.Errorf(source.Span{}, "Cannot read this file: %v", pathErr.Err)
 			return
 		}
-		if len(content) > source.MaxSize {
-			t.reporter.Errorf(source.Span{}, "This file is larger than the limit of 2 GiB")
-			return
-		}
 		if !library.IsModuleName(t.module.name) {
 			t.reporter.Warnf(diag.BadModuleName, source.Span{}, "this file's name makes the module %q, which no code can name.", t.module.name)
 		}
