@@ -1,6 +1,8 @@
 // Package fuzz feeds the compiler damaged input, in process. Whatever it is given, it must succeed or report an error.
 //
-//	go test ./tests/fuzz -run - -fuzz FuzzSource -fuzztime 1m
+//	go test ./tests/fuzz -run - -fuzz FuzzSource -fuzztime 50000x
+//
+// Give a count. With a duration, Go 1.26 sometimes fails at the end with "context deadline exceeded" and no input.
 package fuzz
 
 import (
@@ -17,6 +19,7 @@ import (
 
 	"caravan/compiler/artifact"
 	"caravan/compiler/cli"
+	"caravan/compiler/obj"
 	"caravan/tests/harness"
 )
 
@@ -99,6 +102,7 @@ func edit(random *rand.Rand, text string) string {
 }
 
 // FuzzCompiledFiles gives each file the right checksum, so that the damage reaches its decoder.
+// The linker decodes parts of an object itself, so it gets those that the decoder accepts.
 func FuzzCompiledFiles(f *testing.F) {
 	const checksumAt, headerSize = 15, 19
 	c := newCompiler(f)
@@ -121,6 +125,8 @@ func FuzzCompiledFiles(f *testing.F) {
 		if data = slices.Clone(data); len(data) >= headerSize {
 			binary.LittleEndian.PutUint32(data[checksumAt:], crc32.Checksum(data[headerSize:], crc32.MakeTable(crc32.Castagnoli)))
 		}
-		c.run(t, "damaged", data, "inspect")
+		if c.run(t, "a.cvo", data, "inspect") && obj.Format.Matches(data) {
+			c.run(t, "a.cvo", data, "link", "-g", "-o", os.DevNull)
+		}
 	})
 }
