@@ -53,6 +53,10 @@ type Domain struct {
 	AllocLimit uintptr // collect when the allocation pointer would fall below this
 	StackLimit uintptr // interrupt when rsp is below this
 	YoungStart uintptr // a block at or above this address is young
+	// YoungHalved is what a young block, and no other value, is at least once it is rotated right by one bit.
+	YoungHalved int64
+	// PlainBelow bounds the values that need no write barrier: YoungStart, or the least number while Marking.
+	PlainBelow int64
 	LocalState uintptr // what caml_dls_get returns
 	Backtrace  bool    // whether raises are being recorded
 	Marking    bool    // whether the write barrier must log the values that it overwrites
@@ -63,11 +67,13 @@ type Domain struct {
 
 // The offsets of Domain's fields.
 const (
-	AllocLimitOffset = int32(unsafe.Offsetof(Domain{}.AllocLimit))
-	StackLimitOffset = int32(unsafe.Offsetof(Domain{}.StackLimit))
-	YoungStartOffset = int32(unsafe.Offsetof(Domain{}.YoungStart))
-	LocalStateOffset = int32(unsafe.Offsetof(Domain{}.LocalState))
-	BacktraceOffset  = int32(unsafe.Offsetof(Domain{}.Backtrace))
-	MarkingOffset    = int32(unsafe.Offsetof(Domain{}.Marking))
-	ExtraArgsOffset  = int32(unsafe.Offsetof(Domain{}.ExtraArgs))
+	AllocLimitOffset  = int32(unsafe.Offsetof(Domain{}.AllocLimit))
+	StackLimitOffset  = int32(unsafe.Offsetof(Domain{}.StackLimit))
+	YoungStartOffset  = int32(unsafe.Offsetof(Domain{}.YoungStart))
+	YoungHalvedOffset = int32(unsafe.Offsetof(Domain{}.YoungHalved))
+	PlainBelowOffset  = int32(unsafe.Offsetof(Domain{}.PlainBelow))
+	LocalStateOffset  = int32(unsafe.Offsetof(Domain{}.LocalState))
+	BacktraceOffset   = int32(unsafe.Offsetof(Domain{}.Backtrace))
+	MarkingOffset     = int32(unsafe.Offsetof(Domain{}.Marking))
+	ExtraArgsOffset   = int32(unsafe.Offsetof(Domain{}.ExtraArgs))
 )

@@ -50,6 +50,7 @@ const (
 	allocLimit  = abi.AllocLimitOffset
 	stackLimit  = abi.StackLimitOffset
 	youngStart  = abi.YoungStartOffset
+	youngHalved = abi.YoungHalvedOffset
 	localState  = abi.LocalStateOffset
 	isRecording = abi.BacktraceOffset
 	isMarking   = abi.MarkingOffset

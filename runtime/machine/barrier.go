@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"math"
 	"slices"
 
 	"caravan/runtime/abi"
@@ -56,6 +57,13 @@ func (b *backlog) pop() (words []Value) {
 		words, b.chunks = b.chunks[last], b.chunks[:last]
 	}
 	return words
+}
+
+func (d *Domain) setMarking(on bool) {
+	d.Marking, d.PlainBelow = on, memory.YoungBase
+	if on {
+		d.PlainBelow = math.MinInt64
+	}
 }
 
 // Set stores field i of any block through the write barrier.

@@ -25,16 +25,15 @@ type Domain struct {
 	abi.Domain
 
 	// Assembly uses the fields of this group.
-	alloc       uintptr // the allocation pointer, while Go runs
-	goSP, goG   uintptr
-	fiber       *stack.Fiber
-	exception   Value // raised when the primitive returns, unless 0
-	result      Value
-	attention   uint32 // set when StackLimit has been raised to ask for an interrupt
-	tracing     bool   // Trace has run, so the next Raise records the frames that it leaves
-	scratch     [3]uintptr
-	youngHalved uintptr
-	thread      int // the thread to wake for a signal, or 0
+	alloc     uintptr // the allocation pointer, while Go runs
+	goSP, goG uintptr
+	fiber     *stack.Fiber
+	exception Value // raised when the primitive returns, unless 0
+	result    Value
+	attention uint32 // set when StackLimit has been raised to ask for an interrupt
+	tracing   bool   // Trace has run, so the next Raise records the frames that it leaves
+	scratch   [3]uintptr
+	thread    int // the thread to wake for a signal, or 0
 	// limbo is a fiber that OCaml has made or taken out of a continuation, and is about to resume.
 	limbo                   *stack.Fiber
 	freeFibers, dirtyFibers *stack.Fiber
@@ -89,7 +88,7 @@ func newDomain() *Domain {
 	}
 	d.LocalState = uintptr(value.Unit)
 	d.Backtrace = settings.backtrace
-	d.Marking = major.phase == marking
+	d.setMarking(major.phase == marking)
 	d.remembered.init()
 	d.overwritten.init()
 	domains[d.index] = d

@@ -239,7 +239,7 @@ ROUTINE(caravan_writeBarrier)
 	MOVQ (R10), AX
 	MOVQ R11, (R10)
 	RORQ $1, AX
-	CMPQ AX, Domain_youngHalved(R14)
+	CMPQ AX, const_youngHalved(R14)
 	JLT  wasOld
 
 done:
@@ -253,7 +253,7 @@ wasOld:
 logged:
 	MOVQ Domain_scratch(R14), AX
 	RORQ $1, R11
-	CMPQ R11, Domain_youngHalved(R14)
+	CMPQ R11, const_youngHalved(R14)
 	JLT  return
 	MOVQ Domain_remembered+buffer_next(R14), R11
 	CMPQ R10, -8(R11) // a stack or a queue that keeps emptying

@@ -142,7 +142,7 @@ func (m *majorCollector) start() {
 	m.expectedWork = 8*m.liveWords + now - m.cycleStart
 	m.phase, m.cycleStart, m.phaseStart, m.minorsAtStart = marking, now, now, totals.minorCollections
 	for _, d := range allDomains() {
-		d.Marking = true
+		d.setMarking(true)
 	}
 
 	marker := &worker.marker
@@ -188,7 +188,7 @@ func (m *majorCollector) finish() {
 		each.clearEphemerons()
 		each.queueLastFinalisers()
 		external += each.releaseDeadResources()
-		each.Marking = false
+		each.setMarking(false)
 	}
 	if settings.stress > 0 {
 		verifyHeap()

@@ -35,7 +35,7 @@ type nursery struct {
 type allocationCounts struct{ minor, promoted, direct int }
 
 func (d *Domain) initNursery() bool {
-	d.YoungStart, d.youngHalved = memory.YoungBase, memory.YoungBase/2
+	d.YoungStart, d.YoungHalved = memory.YoungBase, memory.YoungBase/2
 	d.origin = memory.YoungBase + uintptr(d.index+1)*nurseryStride - memory.HugePageBytes
 	d.mapped, d.ready, d.low, d.top = d.origin, d.origin, d.origin, d.origin+firstNurseryBytes
 	d.alloc = d.top

@@ -151,5 +151,9 @@ func (s *selector) tracedRaise(in *ir.Instr) {
 	if in.Flags&ir.FlagReraise != 0 {
 		routine = ReraiseHereSymbol
 	}
-	s.leave(mir.Instr{Op: opRaise, Flags: mir.Raises, Sym: s.m.NewSymbol(routine), Site: s.site(in.Site)}, in.Args)
+	raise := mir.Instr{Op: opRaise, Flags: mir.Raises, Sym: s.m.NewSymbol(routine), Site: s.site(in.Site)}
+	if !s.block.Cold {
+		raise.Variant = raiseExpected
+	}
+	s.leave(raise, in.Args)
 }

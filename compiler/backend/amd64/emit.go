@@ -125,9 +125,7 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 			e.setFrame(0)
 			e.transferTo(in, opcodeJump, indirectJump)
 		case opRaise:
-			e.transfer(opcodeCall, in.Sym)
-			e.noteSite(in.Site)
-			e.branchIfRaised(e.deadFrame(), noHandler)
+			e.raise(in)
 		case opReturn:
 			// Dropping a frame clears the carry too.
 			if e.depth == 0 {

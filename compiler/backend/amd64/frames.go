@@ -116,8 +116,7 @@ func (e *emitter) emitStubs() {
 	for _, stubs := range run {
 		for i, s := range stubs {
 			if e.startStub(s); (i+1)%stubsPerExit == 0 || i+1 == len(stubs) {
-				e.setFrame(0)
-				e.bytes(opcodeSetCarry, opcodeReturn)
+				e.returnRaising()
 			}
 		}
 	}

@@ -32,6 +32,8 @@ const (
 	floatScratch = xmm0 + 15
 
 	allRegs = ^mir.RegSet(0)
+	// generalRegs are the allocatable ones.
+	generalRegs mir.RegSet = 1<<domainReg - 1 - 1<<rsp
 )
 
 func isFloat(r mir.Reg) bool { return r >= xmm0 }
@@ -103,6 +105,9 @@ const (
 	callRuntime        // the flags mean nothing
 )
 
+// raiseExpected in the Variant of opRaise says that its block is not marked cold.
+const raiseExpected = 1
+
 // The variants of opBarrier.
 const (
 	barrierPointer   = iota // the value may be young
@@ -118,10 +123,11 @@ const (
 	aluXor = 6
 	aluCmp = 7
 
-	shiftRotate     = 0
-	shiftLeft       = 4
-	shiftLogical    = 5
-	shiftArithmetic = 7
+	shiftRotate      = 0
+	shiftRotateRight = 1
+	shiftLeft        = 4
+	shiftLogical     = 5
+	shiftArithmetic  = 7
 )
 
 // The SSE opcodes.

@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"caravan/compiler/backend/mir"
-	"caravan/compiler/ir"
 	"caravan/runtime/abi"
 )
 
@@ -22,6 +21,7 @@ type slowPath struct {
 	kind            slowKind
 	start, back     label
 	plain           label // a barrier's store in line
+	filtered        bool  // a barrier's common cases have been ruled out
 	depth           int32
 	safepoint, site int32
 	in              *mir.Instr
@@ -83,62 +83,31 @@ func (e *emitter) trace(in *mir.Instr) {
 	e.noteSite(in.Site)
 }
 
+// raise leaves it to the runtime to record a backtrace, and to do all of a raise that is only a failed check.
+func (e *emitter) raise(in *mir.Instr) {
+	if in.Variant == raiseExpected {
+		recording, depth := e.newLabel(), e.depth
+		e.compareFlag(abi.BacktraceOffset)
+		e.jump(notEqual, recording)
+		e.returnRaising()
+		e.bind(recording)
+		e.noteFrame(depth)
+	}
+	e.transfer(opcodeCall, in.Sym)
+	e.noteSite(in.Site)
+	e.branchIfRaised(e.deadFrame(), noHandler)
+}
+
+func (e *emitter) returnRaising() {
+	e.setFrame(0)
+	e.bytes(opcodeSetCarry, opcodeReturn)
+}
+
 func (e *emitter) loadFirstOperand(r mir.Reg, in *mir.Instr) {
 	if isImmediate(in) {
 		e.setConstant(direct(r), immediateOf(in))
 	} else {
 		e.load(r, e.memoryOf(e.f.LocsOf(in)[0]))
-	}
-}
-
-// isStatic reports whether in stores to static data, which is never young.
-func isStatic(in *mir.Instr) bool { return in.Sym != 0 && in.Mode&modeSymbol == 0 }
-
-func (e *emitter) compareWithYoung(in *mir.Instr) {
-	e.alu(aluCmp, e.source(in).base, at(domainReg, abi.YoungStartOffset))
-}
-
-func (e *emitter) barrier(in *mir.Instr) {
-	var back label
-	switch {
-	case in.Variant == barrierImmediate:
-		e.compareFlag(abi.MarkingOffset)
-		back = e.branchToSlowPath(notEqual, slowPath{kind: slowBarrier, in: in})
-	case isStatic(in):
-		e.callBarrier(in)
-		return
-	default:
-		e.compareWithYoung(in)
-		back = e.branchToSlowPath(below, slowPath{kind: slowBarrier, in: in})
-	}
-	e.slowPaths[len(e.slowPaths)-1].plain = e.bind(e.newLabel())
-	e.storeOperand(in, ir.Int64)
-	e.bind(back)
-}
-
-// callBarrier has the runtime do the store of in.
-func (e *emitter) callBarrier(in *mir.Instr) {
-	live := e.f.Safepoints[in.Safepoint].Live
-	kept := [...]mir.Reg{r10, r11}
-	for _, r := range kept {
-		if live.Has(r) {
-			e.inOpcode(opcodePush, r)
-			e.noteFrame(e.depth + 8)
-		}
-	}
-	if !isImmediate(in) && e.f.LocsOf(in)[0].Reg() == r10 {
-		e.modRM(wide|opcodeLea, r11, e.target(in))
-		e.modRM(wide|opcodeExchange, r10, direct(r11))
-	} else {
-		e.modRM(wide|opcodeLea, r10, e.target(in))
-		e.loadFirstOperand(r11, in)
-	}
-	e.transfer(opcodeCall, e.routine(WriteBarrierSymbol))
-	for i := range kept {
-		if r := kept[len(kept)-1-i]; live.Has(r) {
-			e.inOpcode(opcodePop, r)
-			e.noteFrame(e.depth - 8)
-		}
 	}
 }
 
@@ -159,11 +128,7 @@ func (e *emitter) emitSlowPath(path *slowPath) {
 		e.transfer(opcodeCall, e.routine(GrowSymbol))
 		e.describe(e.deadFrame())
 	case slowBarrier:
-		if path.in.Variant == barrierImmediate && !isStatic(path.in) {
-			e.compareWithYoung(path.in)
-			e.jump(aboveEq, path.plain)
-		}
-		e.callBarrier(path.in)
+		e.finishBarrier(path)
 	case slowTrace:
 		e.trace(path.in)
 	case slowDivide:
