@@ -190,9 +190,7 @@ func (e *emitter) transferTo(in *mir.Instr, directly byte, indirectly mir.Reg) {
 }
 
 func (e *emitter) branch(cond condition, yes, no mir.BlockID) {
-	blocks := e.f.Blocks
-	// The conditional jump is for the side that does not follow; or else for the one that repeats a loop or is cold.
-	if yes == e.next || no != e.next && (blocks[no].Depth > blocks[yes].Depth || blocks[no].Cold && !blocks[yes].Cold) {
+	if yes == e.next || no != e.next && e.prefersJumpTo(no, yes) {
 		cond, yes, no = cond.negated(), no, yes
 	}
 	if yes != no {
@@ -203,8 +201,21 @@ func (e *emitter) branch(cond condition, yes, no mir.BlockID) {
 	}
 }
 
+// prefersJumpTo reports whether the conditional jump should go to b, when neither it nor other comes next: it is for
+// the side that repeats a loop, or else for the cold one.
+func (e *emitter) prefersJumpTo(b, other mir.BlockID) bool {
+	blocks := e.f.Blocks
+	if repeats := e.isBehind(b); repeats != e.isBehind(other) {
+		return repeats
+	}
+	return blocks[b].Depth > blocks[other].Depth || blocks[b].Cold && !blocks[other].Cold
+}
+
+// isBehind reports whether a jump to b goes back within likely code.
+func (e *emitter) isBehind(b mir.BlockID) bool { return !e.f.Blocks[e.block].Cold && e.labels[b] != (mark{}) }
+
 func (e *emitter) jumpTo(cond condition, target mir.BlockID) {
-	if !e.f.Blocks[e.block].Cold && e.labels[target] != (mark{}) {
+	if e.isBehind(target) {
 		e.align(label(target))
 	}
 	e.jump(cond, label(target))
