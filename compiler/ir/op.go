@@ -91,7 +91,7 @@ const (
 	OpCall     // calls the function Sym with Args, its closure last if it takes one
 	OpApply    // (arguments..., closure): applies a closure of any arity
 	OpExternal // calls the runtime's primitive Sym, with any kinds, and has one result
-	OpPoll     // lets the runtime collect, or run a signal handler or finaliser; every loop has one
+	OpPoll     // lets the runtime collect, or run a signal handler or finaliser; every loop that may run long has one
 
 	OpCaught // the exception, as the first instruction of a landing pad
 	OpTrace  // (exception): notes a raise at Site in the backtrace, if one is being recorded; FlagReraise extends it

@@ -32,6 +32,7 @@ var finalPasses = []pass{
 	{policy.Sink, passes.Sink},
 	{policy.Hoist, passes.Hoist},
 	{policy.Selects, passes.Selects},
+	{policy.Polls, passes.Polls},
 	// Nothing may move an allocation after this.
 	{policy.Barriers, passes.Barriers},
 }

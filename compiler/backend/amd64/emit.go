@@ -212,7 +212,9 @@ func (e *emitter) prefersJumpTo(b, other mir.BlockID) bool {
 }
 
 // isBehind reports whether a jump to b goes back within likely code.
-func (e *emitter) isBehind(b mir.BlockID) bool { return !e.f.Blocks[e.block].Cold && e.labels[b] != (mark{}) }
+func (e *emitter) isBehind(b mir.BlockID) bool {
+	return !e.f.Blocks[e.block].Cold && e.labels[b] != (mark{})
+}
 
 func (e *emitter) jumpTo(cond condition, target mir.BlockID) {
 	if e.isBehind(target) {

@@ -58,6 +58,7 @@ const (
 	Hoist
 	Barriers
 	Selects
+	Polls
 	Unroll
 	count
 )
@@ -101,6 +102,7 @@ var table = [count]struct {
 	FastPaths:          {"fast-paths", O2},
 	OnlyUse:            {"only-use", O2},
 	Bounds:             {"bounds", O2},
+	Polls:              {"polls", O2},
 	Hoist:              {"hoist", O2},
 	Barriers:           {"barriers", O2},
 	Selects:            {"selects", O2},
