@@ -30,12 +30,12 @@ func TestRules(t *testing.T) {
 	w.step("early cut-off", shop(), testEarlyCutOff)
 	w.step("inlining across targets", shop(), testInlining)
 	w.step("explain", shop(), testExplain)
-	w.step("debugging", nil, testDebugging)
 	w.step("one action or many", shop(), testSameBytes)
 	w.step("declared inputs", nil, testDeclaredInputs)
 	w.step("strict dependencies", shop(), testStrictDependencies)
 	w.step("attributes", nil, testAttributes)
 	w.step("ocaml_test", nil, testTestRule)
+	w.step("debugging", nil, testDebugging)
 }
 
 func testEarlyCutOff(t *testing.T, w *workspace) {
