@@ -1,8 +1,6 @@
 // Package fuzz feeds the compiler damaged input, in process. Whatever it is given, it must succeed or report an error.
 //
 //	go test ./tests/fuzz -run - -fuzz FuzzSource -fuzztime 50000x
-//
-// Give a count. With a duration, Go 1.26 sometimes fails at the end with "context deadline exceeded" and no input.
 package fuzz
 
 import (
