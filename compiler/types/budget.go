@@ -13,11 +13,12 @@ const (
 	nodesPerEarlierByte = 32
 	maxNodesForEarlier  = 8_000_000
 
-	nodesPerUnit     = 16_000_000
-	nodesPerUnitByte = 256
+	nodesPerUnit     = 4_000_000
+	nodesPerUnitByte = 64
 
 	// Copying a signature renames its items, so identifiers measure the growth of module types.
-	nodesPerIdent = 2
+	nodesPerIdent     = 2
+	nodesPerExpansion = 3
 	// NodesPerSignature is the cost of copying or entering a signature, apart from its items.
 	NodesPerSignature = 24
 )
@@ -47,6 +48,8 @@ func (c *Context) LimitUnit(size int) { c.nodes.unitLimit = nodesPerUnit + nodes
 // Spend counts work that makes no nodes, but costs as much as that many.
 func (c *Context) Spend(nodes int) { c.nodes.spend(nodes) }
 
+const phraseTooLarge = "The types in this definition are too large to check"
+
 func (s *nodeSource) spend(nodes int) {
 	if !s.budget.limited {
 		return
@@ -54,7 +57,7 @@ func (s *nodeSource) spend(nodes int) {
 	s.budget.left -= nodes
 	s.spent += nodes
 	if s.budget.left < 0 {
-		s.exhaust("The types in this definition are too large to check")
+		s.exhaust(phraseTooLarge)
 	}
 	if s.unitLimit > 0 && s.spent > s.unitLimit {
 		s.exhaust("The types in this definition and those before it are together too large to check")

@@ -22,6 +22,7 @@ type Expansion struct {
 // Constr, and remembers the result. If args is not nil it replaces params,
 // which must then be distinct variables.
 func (c *Context) Expand(origin *Type, decl *TypeDecl, args []*Type) (params []*Type, e *Expansion) {
+	c.Spend(nodesPerExpansion)
 	e = &Expansion{Decl: decl, Origin: origin, parent: c.chain(origin), epoch: c.epoch}
 	e.holder.expansion = e
 	if e.parent != nil && e.parent.Origin == origin {

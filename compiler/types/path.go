@@ -58,10 +58,12 @@ const (
 
 // Path is a resolved name. Paths are immutable; compare them with Same.
 type Path struct {
-	Kind   PathKind
-	Ident  *Ident
-	Parent *Path
-	Arg    *Path
+	Kind PathKind
+	// applications counts those in an ApplyPath as it would be written, which sharing can make exponentially many.
+	applications int32
+	Ident        *Ident
+	Parent       *Path
+	Arg          *Path
 	// Name is the last component, of an IdentPath too.
 	Name string
 }
@@ -71,7 +73,18 @@ func (p *Path) Dot(name string) *Path { return &Path{Kind: DotPath, Parent: p, N
 
 // Apply returns p(arg).
 func (p *Path) Apply(arg *Path) *Path {
-	return &Path{Kind: ApplyPath, Parent: p, Arg: arg, Name: arg.Name}
+	count := min(1+p.applicationCount()+arg.applicationCount(), maxApplications)
+	return &Path{Kind: ApplyPath, applications: count, Parent: p, Arg: arg, Name: arg.Name}
+}
+
+// maxApplications is the number of functor applications at which a path is too large to check.
+const maxApplications = 100_000
+
+func (p *Path) applicationCount() int32 {
+	for p.Kind != IdentPath && p.Kind != ApplyPath {
+		p = p.Parent
+	}
+	return p.applications
 }
 
 // InlineRecord returns the path of the inline record of a constructor of type p.
@@ -147,14 +160,7 @@ func (p *Path) Mentions(ids ...*Ident) bool {
 }
 
 // HasApply reports whether p contains a functor application.
-func (p *Path) HasApply() bool {
-	for ; p.Kind != IdentPath; p = p.Parent {
-		if p.Kind == ApplyPath {
-			return true
-		}
-	}
-	return false
-}
+func (p *Path) HasApply() bool { return p.applicationCount() > 0 }
 
 func (p *Path) String() string {
 	switch p.Kind {

@@ -159,9 +159,14 @@ func (s *Subst) prefixOf(p *Path) *Path {
 	case ExtensionRecordPath:
 		parent = s.ValuePath(parent)
 	case ApplyPath:
+		s.ctx.Spend(1)
 		if parent, arg = s.ModulePath(parent), s.ModulePath(arg); parent != p.Parent || arg != p.Arg {
-			return parent.Apply(arg)
+			p = parent.Apply(arg)
 		}
+		if p.applications == maxApplications && s.ctx.nodes.budget.limited {
+			s.ctx.nodes.exhaust(phraseTooLarge)
+		}
+		return p
 	default:
 		parent = s.ModulePath(parent)
 	}

@@ -129,4 +129,3 @@ func (e *Env) missingRecHint(definition source.Span) string {
 	}
 	return hint + " on line " + strconv.Itoa(e.Reporter.File.Position(definition.Start).Line) + "."
 }
-

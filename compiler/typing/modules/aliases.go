@@ -16,7 +16,7 @@ func isAlias(m types.ModuleType) bool {
 func specificationOf(e *env.Env, m types.ModuleType, removeAliases bool) types.ModuleType {
 	if removeAliases {
 		keep := appliedModules(m)
-		return withoutOperations(aliasRemover{func(id *types.Ident, _ *types.Path) bool { return keep[id] }}.remove(e, m))
+		return withoutOperations(e, aliasRemover{func(id *types.Ident, _ *types.Path) bool { return keep[id] }}.remove(e, m))
 	}
 	if alias, ok := m.(*types.Alias); ok {
 		path := e.NormalizeModulePath(alias.Path)
@@ -24,12 +24,12 @@ func specificationOf(e *env.Env, m types.ModuleType, removeAliases bool) types.M
 			m = strengthen(e, target.Type, path, false)
 		}
 	}
-	return withoutOperations(withAbsentAliases(m))
+	return withoutOperations(e, withAbsentAliases(e, m))
 }
 
 // withAbsentAliases returns m with no field for any of its aliases, as if they were written in a signature.
-func withAbsentAliases(m types.ModuleType) types.ModuleType {
-	return editProvided(m, func(item *types.Item) {
+func withAbsentAliases(e *env.Env, m types.ModuleType) types.ModuleType {
+	return editProvided(e, m, func(item *types.Item) {
 		if decl, ok := item.Decl.(*types.ModuleDecl); ok {
 			item.Absent = isAlias(decl.Type)
 		}
@@ -37,8 +37,8 @@ func withAbsentAliases(m types.ModuleType) types.ModuleType {
 }
 
 // withoutOperations returns m with nothing known of its values but their types.
-func withoutOperations(m types.ModuleType) types.ModuleType {
-	return editProvided(m, func(item *types.Item) {
+func withoutOperations(e *env.Env, m types.ModuleType) types.ModuleType {
+	return editProvided(e, m, func(item *types.Item) {
 		if decl, ok := item.Decl.(*types.Value); ok && decl.Operation != types.NoOperation {
 			plain := *decl
 			plain.Operation, item.Decl = types.NoOperation, &plain
@@ -47,16 +47,17 @@ func withoutOperations(m types.ModuleType) types.ModuleType {
 }
 
 // editProvided returns a copy of m in which edit has seen each item that a module of that type provides, at any depth.
-func editProvided(m types.ModuleType, edit func(*types.Item)) types.ModuleType {
+func editProvided(e *env.Env, m types.ModuleType, edit func(*types.Item)) types.ModuleType {
 	switch m := m.(type) {
 	case *types.Functor:
-		return &types.Functor{Param: m.Param, ParamType: m.ParamType, Result: editProvided(m.Result, edit)}
+		return &types.Functor{Param: m.Param, ParamType: m.ParamType, Result: editProvided(e, m.Result, edit)}
 	case *types.Signature:
 		return types.LazySignature(func() []types.Item {
+			spendOn(e, m.Items())
 			items := slices.Clone(m.Items())
 			for i, item := range items {
 				if decl, ok := item.Decl.(*types.ModuleDecl); ok {
-					items[i] = withModuleType(item, editProvided(decl.Type, edit))
+					items[i] = withModuleType(item, editProvided(e, decl.Type, edit))
 				}
 				edit(&items[i])
 			}

@@ -173,6 +173,8 @@ func (c *Checker) partialApplication(node typed.ModuleNode, syntax *ast.ApplyMod
 		if at.applicative && definesTypes(e, functor) {
 			diag.Failf(node.Span, freshTypesInFunctor)
 		}
+		// The result is shared and not copied, but whatever walks it later pays for each use.
+		eachSignature(nil, functor.Result, func(_ *env.Env, items []types.Item) { spendOn(e, items) })
 		apply.Arg, apply.Type = nil, functor.Result
 		return apply, nil
 	case apply.Arg == nil:

@@ -85,6 +85,7 @@ func appendTypePaths(paths []*types.Path, e *env.Env, module *types.Path) []*typ
 	if !ok {
 		return paths
 	}
+	spendOn(e, sig.Items())
 	for _, item := range sig.Items() {
 		switch path := module.Dot(item.Ident.Name); kindOf(item.Decl) {
 		case typeKind:
@@ -107,10 +108,8 @@ func hasRecursiveModules(m types.ModuleType) (found bool) {
 
 // checkRecursiveModules checks the recursive modules in m again, as a substitution may have tied their types in a knot.
 func checkRecursiveModules(e *env.Env, span source.Span, m types.ModuleType) {
-	eachModuleType(e, m, func(e *env.Env, m types.ModuleType) {
-		if sig, ok := m.(*types.Signature); ok {
-			checkRecursiveTypes(e, span, without(sig.Items(), func(item types.Item) bool { return !isRecursiveModule(item) }))
-		}
+	eachSignature(e, m, func(e *env.Env, items []types.Item) {
+		checkRecursiveTypes(e, span, without(items, func(item types.Item) bool { return !isRecursiveModule(item) }))
 	})
 }
 

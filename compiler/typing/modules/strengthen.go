@@ -27,6 +27,7 @@ func strengthen(e *env.Env, m types.ModuleType, path *types.Path, aliasable bool
 }
 
 func strengthenItems(e *env.Env, items []types.Item, path *types.Path, aliasable bool) []types.Item {
+	spendOn(e, items)
 	strong := make([]types.Item, 0, len(items))
 	for _, item := range items {
 		switch decl := item.Decl.(type) {

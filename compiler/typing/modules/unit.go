@@ -14,7 +14,7 @@ import (
 // Interface checks the content of an .mli file.
 func (c *Checker) Interface(e *env.Env, syntax ast.Signature) *types.Signature {
 	sig := c.signature(e, syntax)
-	eachItem(nil, sig, func(_ *env.Env, item types.Item) { markExported(item) })
+	eachWithBudget(e.Ctx, sig, markAllExported)
 	return sig
 }
 
@@ -27,7 +27,7 @@ func (c *Checker) Implementation(e *env.Env, syntax ast.Structure, declared *typ
 		if !e.Reporter.HasErrors() {
 			c.reportWeakVariables(structure.Env, source.Span{}, exported)
 		}
-		publish(e.Ctx, exported)
+		eachWithBudget(e.Ctx, exported, func(item types.Item) { publish(e.Ctx, item) })
 		return structure, exported, coercion
 	}
 
@@ -63,25 +63,41 @@ func (c *Checker) reportAgainstInterface(reporter *diag.Reporter, failures *mism
 	}
 }
 
-// publish tidies the types of an inferred interface, and counts what it offers as used.
+// eachWithBudget visits the items of a unit's signature. Parts of them are computed only now, so each has a budget again.
+func eachWithBudget(ctx *types.Context, sig *types.Signature, visit func(types.Item)) {
+	defer ctx.SetBudget(ctx.SetBudget(types.Budget{}))
+	for _, item := range sig.Items() {
+		ctx.SetBudget(types.BudgetFor(item.Decl.Common().Span))
+		visit(item)
+	}
+}
+
+// publish tidies the types in an item of an inferred interface, and counts what it offers as used.
 // What a functor requires of its argument is not offered.
-func publish(ctx *types.Context, m types.ModuleType) {
-	switch m := m.(type) {
-	case *types.Functor:
-		publish(ctx, m.Result)
-	case *types.Signature:
-		for _, item := range m.Items() {
-			markExported(item)
-			switch decl := item.Decl.(type) {
-			case *types.Value:
-				unify.Normalize(ctx, decl.Type)
-			case *types.ModuleDecl:
-				publish(ctx, decl.Type)
-			case *types.ModuleTypeDecl:
-				eachItem(nil, decl.Type, func(_ *env.Env, item types.Item) { markExported(item) })
+func publish(ctx *types.Context, item types.Item) {
+	markExported(item)
+	switch decl := item.Decl.(type) {
+	case *types.Value:
+		unify.Normalize(ctx, decl.Type)
+	case *types.ModuleTypeDecl:
+		markAllExported(item)
+	case *types.ModuleDecl:
+		m := decl.Type
+		for functor, ok := m.(*types.Functor); ok; functor, ok = m.(*types.Functor) {
+			m = functor.Result
+		}
+		if sig, ok := m.(*types.Signature); ok {
+			for _, member := range sig.Items() {
+				publish(ctx, member)
 			}
 		}
 	}
+}
+
+// markAllExported counts item as used, and everything written inside it.
+func markAllExported(item types.Item) {
+	markExported(item)
+	eachItem(nil, innerType(item.Decl), func(_ *env.Env, item types.Item) { markExported(item) })
 }
 
 func markExported(item types.Item) {

@@ -92,13 +92,20 @@ func eachModuleType(e *env.Env, m types.ModuleType, visit func(*env.Env, types.M
 	}
 }
 
-// eachItem is eachModuleType for the items of the signatures.
-func eachItem(e *env.Env, m types.ModuleType, visit func(*env.Env, types.Item)) {
+// eachSignature is eachModuleType for the signatures alone.
+func eachSignature(e *env.Env, m types.ModuleType, visit func(*env.Env, []types.Item)) {
 	eachModuleType(e, m, func(e *env.Env, m types.ModuleType) {
 		if sig, ok := m.(*types.Signature); ok {
-			for _, item := range sig.Items() {
-				visit(e, item)
-			}
+			visit(e, sig.Items())
+		}
+	})
+}
+
+// eachItem is eachModuleType for the items of the signatures.
+func eachItem(e *env.Env, m types.ModuleType, visit func(*env.Env, types.Item)) {
+	eachSignature(e, m, func(e *env.Env, items []types.Item) {
+		for _, item := range items {
+			visit(e, item)
 		}
 	})
 }
@@ -168,6 +175,7 @@ func definesTypes(e *env.Env, m types.ModuleType) bool {
 	case *types.Functor:
 		return definesTypes(e, m.Result)
 	case *types.Signature:
+		spendOn(e, m.Items())
 		for _, item := range m.Items() {
 			defines := false
 			switch decl := item.Decl.(type) {

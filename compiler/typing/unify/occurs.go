@@ -59,7 +59,11 @@ func checkCycle(e *env.Env, target, t *types.Type, allowRecursive bool) *Error {
 	if len(t.Args) == 0 {
 		return nil
 	}
-	if c := (cycleCheck{env: e, target: target, allowRecursive: allowRecursive}); c.in(t) {
+	const visitsPerNode = 16
+	c := cycleCheck{env: e, target: target, allowRecursive: allowRecursive}
+	occurs := c.in(t)
+	e.Ctx.Spend(c.occurs.Len() / visitsPerNode)
+	if occurs {
 		return &Error{Reason: Reason{Kind: Cyclic, Type: target, Other: t}}
 	}
 	return nil
