@@ -1,5 +1,5 @@
 // Command scaling compiles generated programs at two sizes, one ten times the other, and reports how the compiler's
-// time and memory grow. It fails if either grows more than fifteen times.
+// time and memory grow. It fails if either grows more than fifteen times, unless the shape says why it must.
 //
 //	toolchain/devbuild /tmp/toolchain
 //	go run ./tests/benchmarks/scaling -caravan /tmp/toolchain/bin/caravan -shape 'match|variant'
@@ -65,7 +65,7 @@ func (o options) run() error {
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
 	var missed []string
 	for _, s := range shapes() {
-		if filter.MatchString(s.name) && !o.report(s) {
+		if filter.MatchString(s.name) && !o.report(s) && s.excuse == "" {
 			missed = append(missed, s.name)
 		}
 	}

@@ -16,10 +16,12 @@ type shape struct {
 	name     string
 	size     int
 	template string
+	// excuse says why the shape is known to grow faster than its size, or is empty.
+	excuse string
 }
 
 var (
-	shapeHeader = regexp.MustCompile(`(?m)^== (\S+) (\d+)\n`)
+	shapeHeader = regexp.MustCompile(`(?m)^== (\S+) (\d+) ?(.*)\n`)
 	repeated    = regexp.MustCompile(`(?s)<<.*?>>`)
 )
 
@@ -28,7 +30,7 @@ func shapes() []shape {
 	templates := shapeHeader.Split(shapesText, -1)[1:]
 	for i, header := range shapeHeader.FindAllStringSubmatch(shapesText, -1) {
 		size, _ := strconv.Atoi(header[2])
-		all = append(all, shape{header[1], size, templates[i]})
+		all = append(all, shape{header[1], size, templates[i], header[3]})
 	}
 	return all
 }
