@@ -55,6 +55,27 @@ func (f *Func) Symbols() iter.Seq[Symbol] {
 	}
 }
 
+// Homes returns the ID of the block that defines each variable. A call's result exists only once the call has returned,
+// so under a handler its home is the block that goes on normally.
+func (f *Func) Homes() []int32 {
+	homes := make([]int32, len(f.Vars))
+	for _, b := range f.Blocks {
+		for _, param := range b.Params {
+			homes[param] = b.ID
+		}
+		for i := range b.Instrs {
+			in, home := &b.Instrs[i], b.ID
+			if b.Exit == Catch && in == b.Last() {
+				home = b.Succs[0].ID
+			}
+			for result := range Var(in.Results) {
+				homes[in.Dst+result] = home
+			}
+		}
+	}
+	return homes
+}
+
 // HasLoop reports whether the tidy function f has a loop.
 func (f *Func) HasLoop() bool {
 	for _, b := range f.Blocks {

@@ -33,8 +33,10 @@ const (
 type VarInfo struct {
 	Kind Kind
 	Form Form
-	Bits int64
-	Sym  Symbol
+	// Unread marks the zero that fills a place which nothing reads, so that any other value would do as well.
+	Unread bool
+	Bits   int64
+	Sym    Symbol
 }
 
 // Instr is one instruction. It defines the Results consecutive variables that start at Dst.
@@ -173,6 +175,14 @@ func (f *Func) Word(n int64) Var { return f.Const(WordConst(n)) }
 
 // Float returns the unboxed float x.
 func (f *Func) Float(x float64) Var { return f.Const(FloatConst(x)) }
+
+// Filler returns what to put in a place of the given kind that nothing reads.
+func (f *Func) Filler(kind Kind) Var {
+	if kind.IsValue() {
+		kind = Int
+	}
+	return f.Const(VarInfo{Kind: kind, Form: Number, Unread: true})
+}
 
 // Address returns the value of the static data named sym.
 func (f *Func) Address(sym Symbol) Var { return f.Const(AddressConst(sym)) }

@@ -168,13 +168,14 @@ func (s *splitter) finish(fn *simplify.Function) {
 }
 
 func (s *splitter) makeWorker(fn *simplify.Function, plan *passes.Plan) {
-	// A wrapper that rebuilds the result would cost indirect callers a second call, so they keep the whole function.
+	// A wrapper that rebuilds the result would cost those who call it a second call, so a small function stays whole for them.
 	// The linker drops whichever copy nothing uses.
 	var whole *ir.Func
-	if plan.ChangesResult() && fn.Group != nil && fn.Size <= s.MaxInlined {
+	if plan.ChangesResult() && fn.Size <= s.MaxInlined/2 {
 		whole = fn.Body.Clone()
 	}
 	worker := s.split(fn, plan, "$worker")
+	fn.ReturnsBlock = plan.ReturnsBlock()
 	s.visited[worker], s.done = true, append(s.done, worker)
 	if s.improve(worker); whole != nil {
 		fn.Body = whole

@@ -52,7 +52,7 @@ func DropDeadArguments(group []*ir.Func, context *Context) {
 		for _, in := range f.Instrs() {
 			for i, arg := range in.Args {
 				if in.Op == ir.OpCall && members[in.Sym] && !live[Position{in.Sym, i}] && !f.IsConst(arg) {
-					in.Args[i], dropped = filler(f, f.Kind(arg)), true
+					in.Args[i], dropped = f.Filler(f.Kind(arg)), true
 				}
 			}
 		}

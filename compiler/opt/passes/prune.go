@@ -63,12 +63,12 @@ func settleParams(f *ir.Func, incoming edges) (learnt bool) {
 			value[p] = unvisited
 		}
 	}
-	loops := f.HasLoop()
+	loops, scope := f.HasLoop(), scope{f: f}
 	for changed := true; changed; changed = changed && loops {
 		changed = false
 		for _, b := range f.Blocks[1:] {
 			for i, p := range b.Params {
-				only, kind := unvisited, ir.Value
+				only, kind, filled := unvisited, ir.Value, false
 				incoming.into(f, b, func(from *ir.Block) {
 					arg := from.Args[i]
 					if value[arg] == unvisited || arg == p {
@@ -80,11 +80,19 @@ func settleParams(f *ir.Func, incoming edges) (learnt bool) {
 					}
 					if only == unvisited {
 						only, kind = arg, argKind
-					} else if kind = kind.Join(argKind); arg != only {
+						return
+					}
+					switch kind = kind.Join(argKind); {
+					case arg == only, only == ir.NoVar:
+					case f.Vars[arg].Unread:
+						filled = true
+					case f.Vars[only].Unread:
+						only, filled = arg, true
+					default:
 						only = ir.NoVar
 					}
 				})
-				if value[p] == ir.NoVar || only == p {
+				if value[p] == ir.NoVar || only == p || filled && only != ir.NoVar && !scope.reaches(only, b) {
 					only = ir.NoVar
 				}
 				if f.Kind(p) != ir.Value {
@@ -109,6 +117,24 @@ func settleParams(f *ir.Func, incoming edges) (learnt bool) {
 	dropParams(f, incoming, func(p ir.Var) bool { return value[p] != ir.NoVar })
 	value.apply(f)
 	return learnt
+}
+
+// scope works out, when first asked, where the variables of a function can be used.
+type scope struct {
+	f     *ir.Func
+	graph *ir.Graph
+	homes []int32
+}
+
+// reaches reports whether v has been defined whenever b is entered.
+func (s *scope) reaches(v ir.Var, b *ir.Block) bool {
+	if s.f.IsConst(v) {
+		return true
+	}
+	if s.graph == nil {
+		s.graph, s.homes = ir.NewGraph(s.f), s.f.Homes()
+	}
+	return s.homes[v] != b.ID && s.graph.Dominates(s.homes[v], b.ID)
 }
 
 // tellsSomething reports whether a substitution puts a constant or a visible allocation where it will be looked at.

@@ -4,134 +4,127 @@ import (
 	"slices"
 
 	"caravan/compiler/ir"
-	"caravan/compiler/opt/fold"
 	"caravan/compiler/opt/policy"
-	"caravan/runtime/abi"
 )
 
 // These bound the code that a wrapper adds at each call.
 const (
-	maxResultParts  = 4
-	maxAlternatives = 3
+	maxResultFields = 4
+	maxResultDepth  = 3
+	maxAlternatives = 4
+	// maxPassingFields bounds the blocks that are returned in parts by a function that also passes on others' values.
+	maxPassingFields = 2
 )
 
-// resultPlan returns a value whole if it has no alternatives, else as its parts. With several alternatives, a
-// discriminant comes first.
+// resultPlan returns a value whole if it has no alternatives, else as what is in the holes of one of them.
+// With several, the alternative's number comes first.
 type resultPlan struct {
-	alternatives []alternative
-	// numbers has, for each part, the number that it always is, if that is returned unboxed too.
-	numbers []shape
-	// keepsConstant adds a last result: the static block that the parts were read from, or 0.
-	keepsConstant bool
-	kinds         []ir.Kind
-}
-
-// alternative is a shape, or else an immediate.
-type alternative struct {
-	shape        shape
-	discriminant int64
+	alternatives []*outline
+	// chosen has the alternative of each block that returns.
+	chosen map[*ir.Block]int
+	kinds  []ir.Kind
 }
 
 // planResult returns the parts of a result that the function builds itself and keeps no other hold on.
 // A function with a tail call keeps its result whole, so no cycle of tail calls ever passes through a wrapper.
 func (p *planner) planResult() resultPlan {
-	var plan resultPlan
-	var returned []fold.Value
+	var returns []*ir.Block
 	for _, b := range p.f.Blocks {
 		if b.Exit != ir.Return {
 			continue
 		}
-		if len(b.Args) != 1 || b.TailCall() != nil || !p.addAlternative(&plan, p.Describe(b.Args[0])) {
+		if len(b.Args) != 1 || b.TailCall() != nil {
 			return resultPlan{}
 		}
-		returned = append(returned, p.Describe(b.Args[0]))
+		returns = append(returns, b)
 	}
-	if !slices.ContainsFunc(returned, func(v fold.Value) bool { return v.Def != nil && v.IsKnown() }) {
-		return resultPlan{}
+	depth := 0
+	if p.context.Does(policy.UnpackCalls) && !p.keepsOwnResults() {
+		depth = maxResultDepth
 	}
-	first, isVariant := plan.alternatives[0].shape, len(plan.alternatives) > 1
-	if !isVariant && first.op == ir.OpBox && p.context.Does(policy.UnboxCalls) {
-		plan.kinds = []ir.Kind{first.partKind()}
-		return plan
+	for ; depth >= 0; depth-- {
+		if plan := p.planOutlines(returns, depth); plan.isWorthwhile() {
+			return plan
+		}
 	}
-	width := 0
-	for _, alt := range plan.alternatives {
-		if width = max(width, alt.shape.parts); alt.shape.op == ir.OpBox || isVariant && alt.shape.imm >= abi.ForcingTag {
+	return resultPlan{}
+}
+
+// planOutlines sorts the returns into alternatives, looking through depth blocks.
+func (p *planner) planOutlines(returns []*ir.Block, depth int) resultPlan {
+	plan := resultPlan{chosen: map[*ir.Block]int{}}
+	for _, b := range returns {
+		v := b.Args[0]
+		returned := p.outlineOf(v, depth, p.returns(v))
+		if info := p.f.Vars[v]; info.Form == ir.Number {
+			returned = &outline{VarInfo: info}
+		}
+		if plan.chosen[b] = plan.add(returned); len(plan.alternatives) > maxAlternatives {
 			return resultPlan{}
 		}
 	}
-	if !p.context.Does(policy.UnpackCalls) || p.keepsOwnResults() || width > maxResultParts ||
-		isVariant && (plan.keepsConstant || width == maxResultParts) {
-		return resultPlan{}
+	if len(plan.alternatives) > 1 {
+		plan.kinds = []ir.Kind{ir.Int}
 	}
-	if isVariant {
-		plan.kinds = append(plan.kinds, ir.Int)
-	}
-	for part := range width {
-		number, kind := p.numberIn(returned, part), first.partKind()
-		if number.op == ir.OpBox {
-			kind = number.partKind()
+	for _, alternative := range plan.alternatives {
+		results := places{kinds: plan.kinds}
+		for _, kind := range alternative.holes(nil) {
+			results.take(kind)
 		}
-		plan.numbers, plan.kinds = append(plan.numbers, number), append(plan.kinds, kind)
-	}
-	if plan.keepsConstant {
-		plan.kinds = append(plan.kinds, ir.Value)
+		plan.kinds = results.kinds
 	}
 	return plan
 }
 
-// addAlternative reports whether a returned value can be taken apart, and notes its shape.
-func (p *planner) addAlternative(plan *resultPlan, value fold.Value) bool {
-	alt := alternative{shape: shapeOf(p, value), discriminant: value.Bits}
-	switch {
-	case value.Kind == ir.Int && value.Form == ir.Number && value.Bits >= 0:
-	case value.Def != nil && p.isSelfCall(value.Def) && value.Kind.IsBoxed():
-		alt.shape = numberShape(value.Kind)
-	case alt.shape.op != ir.OpBox && alt.shape.op != ir.OpAlloc:
-		return false
-	case value.Form == ir.Address:
-		plan.keepsConstant = plan.keepsConstant || alt.shape.op == ir.OpAlloc
-	case p.kept[value.Var] > p.returns(value.Var):
-		return false
+// add returns the alternative that covers returned, making or widening one. Callers gain from telling constants apart.
+func (r *resultPlan) add(returned *outline) int {
+	for i, other := range r.alternatives {
+		if other.isBuilt() || returned.isBuilt() || other.isHole() && returned.isHole() || other.VarInfo == returned.VarInfo {
+			if both := merged(other, returned); both != nil {
+				r.alternatives[i] = both
+				return i
+			}
+		}
 	}
-	if alt.shape.op != ir.OpInvalid {
-		alt.discriminant = discriminant(alt.shape.imm)
-	}
-	if at := slices.IndexFunc(plan.alternatives, func(other alternative) bool { return other.discriminant == alt.discriminant }); at >= 0 {
-		return plan.alternatives[at] == alt
-	}
-	plan.alternatives = append(plan.alternatives, alt)
-	return len(plan.alternatives) <= maxAlternatives
+	r.alternatives = append(r.alternatives, returned)
+	return len(r.alternatives) - 1
 }
 
-// numberIn returns the shape of the number that a part of the returned blocks is, if each is boxed only to be put there.
-func (p *planner) numberIn(returned []fold.Value, part int) (number shape) {
-	fresh := false
-	for _, block := range returned {
-		var field fold.Value
-		switch {
-		case part >= shapeOf(p, block).parts:
-			continue
-		case block.Def != nil:
-			field = p.Describe(block.Def.Args[part])
-		default:
-			field.VarInfo = p.Data(block.Sym).Fields[part]
-		}
-		s := shapeOf(p, field)
-		if s.op != ir.OpBox || number.op == ir.OpBox && s != number || field.Def != nil && p.kept[field.Var] > 1 {
-			return shape{}
-		}
-		number, fresh = s, fresh || field.Def != nil
+func (r *resultPlan) isWorthwhile() bool {
+	if len(r.kinds) == 0 || len(r.kinds) > ir.MaxResults || !slices.ContainsFunc(r.alternatives, (*outline).isBuilt) {
+		return false
 	}
-	if !fresh || !p.context.Does(policy.UnboxCalls) {
-		return shape{}
+	return !slices.ContainsFunc(r.alternatives, (*outline).isHole) ||
+		!slices.ContainsFunc(r.alternatives, func(o *outline) bool { return len(o.fields) > maxPassingFields })
+}
+
+// outlineOf returns how v is built. It may look into an allocation that has no more than the given uses.
+func (p *planner) outlineOf(v ir.Var, depth int, uses int32) *outline {
+	value := p.Describe(v)
+	s, hole := shapeOf(p, value), &outline{VarInfo: ir.VarInfo{Kind: value.Kind.Erased()}}
+	if value.Def != nil && p.isSelfCall(value.Def) && value.Kind.IsBoxed() {
+		s, uses = numberShape(value.Kind), p.kept[v]
 	}
-	return number
+	switch {
+	case value.Form != ir.Variable:
+		// The wrapper holds no constant, so that editing one changes no other unit.
+		hole.static = s
+	case p.kept[v] > uses:
+	case s.op == ir.OpBox && p.context.Does(policy.UnboxCalls):
+		return &outline{shape: s, fields: []*outline{{VarInfo: ir.VarInfo{Kind: s.partKind()}}}}
+	case s.op == ir.OpAlloc && depth > 0 && s.parts <= maxResultFields:
+		block := &outline{shape: s}
+		for _, field := range value.Def.Args {
+			block.fields = append(block.fields, p.outlineOf(field, depth-1, 1))
+		}
+		return block
+	}
+	return hole
 }
 
 // returns counts the blocks that return v, if that can account for all of its uses.
 func (p *planner) returns(v ir.Var) (count int32) {
-	if p.kept[v] == 1 {
+	if p.kept[v] == 1 || p.instrs[v] == nil || !p.instrs[v].Op.Allocates() {
 		return 1
 	}
 	for _, b := range p.f.Blocks {
@@ -159,25 +152,16 @@ func (r *resultPlan) takeApart(f *ir.Func, context *Context) {
 		if block.Exit != ir.Return {
 			continue
 		}
+		results, free := make([]ir.Var, len(r.kinds)), places{kinds: r.kinds}
+		for i, kind := range r.kinds {
+			results[i] = f.Filler(kind)
+		}
+		if len(r.alternatives) > 1 {
+			results[0] = f.Int(int64(r.chosen[block]))
+		}
 		b.Block = block
-		value := defs.Describe(block.Args[0])
-		var results, parts []ir.Var
-		if len(r.alternatives) == 1 {
-			results = r.alternatives[0].shape.takeApart(b, value)
-			parts = results
-		} else {
-			results = takeVariantApart(b, defs, value, len(r.numbers))
-			parts = results[1:]
-		}
-		for i, number := range r.numbers {
-			if number.op == ir.OpBox {
-				parts[i] = number.takeApart(b, defs.Describe(parts[i]))[0]
-			}
-		}
-		if r.keepsConstant && value.Form == ir.Address {
-			results = append(results, value.Var)
-		} else if r.keepsConstant {
-			results = append(results, b.Int(0))
+		for _, v := range r.alternatives[r.chosen[block]].takeApart(b, defs, block.Args[0], nil) {
+			results[free.take(f.Kind(v).Erased())] = v
 		}
 		b.Return(results...)
 	}
@@ -186,37 +170,19 @@ func (r *resultPlan) takeApart(f *ir.Func, context *Context) {
 
 // rebuild ends a wrapper, given its worker's results.
 func (r *resultPlan) rebuild(b *ir.Builder, results []ir.Var) {
-	block := func(s shape, parts []ir.Var) ir.Var {
-		parts = slices.Clone(parts[:s.parts])
-		for i := range min(len(parts), len(r.numbers)) {
-			if r.numbers[i].op == ir.OpBox {
-				parts[i] = r.numbers[i].rebuild(b, parts[i:i+1])
-			}
-		}
-		return s.rebuild(b, parts)
-	}
-	switch {
-	case len(r.alternatives) == 0:
+	if len(r.alternatives) == 0 {
 		b.Return(results...)
-	case r.keepsConstant:
-		b.Return(originalOr(b, results[len(results)-1], b.Int(0), block(r.alternatives[0].shape, results)))
-	case len(r.alternatives) == 1:
-		b.Return(block(r.alternatives[0].shape, results))
 	}
-	for i := 0; b.Block != nil; i++ {
-		alt := r.alternatives[i]
+	for i, alternative := range r.alternatives {
 		var rest *ir.Block
 		if i < len(r.alternatives)-1 {
 			this := b.NewBlock()
 			rest = b.NewBlock()
-			b.Branch(b.Compare(ir.Eq, results[0], b.Int(alt.discriminant)), this, rest)
+			b.Branch(b.Compare(ir.Eq, results[0], b.Int(int64(i))), this, rest)
 			b.Block = this
 		}
-		if alt.shape.op == ir.OpInvalid {
-			b.Return(b.Int(alt.discriminant))
-		} else {
-			b.Return(block(alt.shape, results[1:]))
-		}
+		free := places{kinds: r.kinds}
+		b.Return(alternative.rebuild(b, func(kind ir.Kind) ir.Var { return results[free.take(kind)] }))
 		b.Block = rest
 	}
 }

@@ -89,7 +89,7 @@ func (s shape) takeApart(b *ir.Builder, v fold.Value) []ir.Var {
 	parts := make([]ir.Var, s.parts)
 	for i := range parts {
 		if v.Kind == ir.Int {
-			parts[i] = filler(b.Func, s.partKind())
+			parts[i] = b.Filler(s.partKind())
 		} else {
 			parts[i] = s.read(b, v.Var, i, s.partKind())
 		}
@@ -108,7 +108,7 @@ func (s shape) rebuild(b *ir.Builder, parts []ir.Var) ir.Var {
 
 // zeroBox returns a static number of the shape's kind.
 func (s shape) zeroBox(f *ir.Func, context *Context) ir.Var {
-	return f.Const(context.Define(fold.BoxData(ir.Kind(s.imm), f.Vars[filler(f, s.partKind())])))
+	return f.Const(context.Define(fold.BoxData(ir.Kind(s.imm), ir.VarInfo{Kind: s.partKind(), Form: ir.Number})))
 }
 
 // GuardUnboxing makes each tentative unboxing safe: in place of an immediate, it reads a static number.
@@ -138,36 +138,6 @@ func originalOr(b *ir.Builder, original, marker, rebuilt ir.Var) ir.Var {
 		choice.Flags = ir.FlagEqualArms
 	}
 	return b.Emit(choice, ir.Value)
-}
-
-// filler stands for a value that nothing reads.
-func filler(f *ir.Func, kind ir.Kind) ir.Var {
-	if kind.IsValue() {
-		return f.Int(0)
-	}
-	return f.Const(ir.VarInfo{Kind: kind, Form: ir.Number})
-}
-
-// A value that is one of several constructors is held as a discriminant and then the fields, padded to the widest.
-// The discriminant of an immediate is itself, and that of a block is negative.
-
-func discriminant(tag int64) int64 { return -1 - tag }
-
-// fitsVariant reports whether v, of shape s, can be held that way.
-func fitsVariant(v fold.Value, s shape) bool {
-	return v.Form == ir.Number && v.Bits >= 0 || s.op == ir.OpAlloc && s.imm < abi.ForcingTag
-}
-
-func takeVariantApart(b *ir.Builder, w fold.World, v fold.Value, width int) []ir.Var {
-	parts := []ir.Var{v.Var}
-	if v.Form != ir.Number {
-		s := shapeOf(w, v)
-		parts = append([]ir.Var{b.Int(discriminant(s.imm))}, s.takeApart(b, v)...)
-	}
-	for len(parts) <= width {
-		parts = append(parts, filler(b.Func, ir.Value))
-	}
-	return parts
 }
 
 // certainReads returns the instructions that run whenever b is entered. A read among them shows what its operand is.

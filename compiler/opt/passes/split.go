@@ -28,6 +28,11 @@ type partKind struct {
 // ChangesResult reports whether the wrapper has work to do after its call.
 func (plan *Plan) ChangesResult() bool { return plan.result.alternatives != nil }
 
+// ReturnsBlock reports whether that work is to build a block.
+func (plan *Plan) ReturnsBlock() bool {
+	return slices.ContainsFunc(plan.result.alternatives, func(o *outline) bool { return o.shape.op == ir.OpAlloc })
+}
+
 // Split turns f into a worker with the given name, and returns the wrapper that takes f's place. The worker starts by
 // rebuilding its parameters and calls the wrapper where f called itself, so it must be simplified next.
 func Split(f *ir.Func, plan *Plan, worker ir.Symbol, context *Context) (wrapper *ir.Func) {
@@ -52,9 +57,9 @@ func (p paramPlan) receive(b *ir.Builder, kind ir.Kind) ir.Var {
 		return b.Param(kind)
 	}
 	if p.shape.op == ir.OpInvalid {
-		return filler(b.Func, kind)
+		return b.Filler(kind)
 	}
-	parts := slices.Repeat([]ir.Var{filler(b.Func, p.shape.partKind())}, p.shape.parts)
+	parts := slices.Repeat([]ir.Var{b.Filler(p.shape.partKind())}, p.shape.parts)
 	for _, passed := range p.kinds {
 		parts[passed.part] = b.Param(passed.kind)
 	}

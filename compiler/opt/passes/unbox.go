@@ -15,6 +15,9 @@ type web struct {
 	shape   shape
 	// variant says that the values differ in shape; shape then has as many parts as the widest.
 	variant bool
+	// Where constructors have places of their own, offsets has the first for each tag, and reads the one for each read.
+	offsets map[int64]int
+	reads   map[ir.Var]int
 	// keepsOriginal adds a last part: the value that came in, or a marker once an unshared one has replaced it.
 	keepsOriginal bool
 	// guarded says that a value which enters a loop of float records is not sure to be one.
@@ -42,8 +45,8 @@ type unboxer struct {
 	graph  *ir.Graph
 	params []*webParam // by variable
 	// kept counts the uses of each variable that do more than look inside it.
-	kept []int32
-	home []*ir.Block // where each instruction's result is defined
+	kept  []int32
+	homes []int32
 }
 
 // Unbox replaces block parameters that get freshly boxed numbers, blocks or closures with their contents.
@@ -69,7 +72,9 @@ func unboxOnce(f *ir.Func, context *Context) bool {
 	found := false
 	for _, w := range u.findWebs() {
 		w.chosen = u.findShape(w) && u.isSafe(w)
-		found = found || w.chosen
+		if found = found || w.chosen; w.chosen && w.variant {
+			u.separateConstructors(w)
+		}
 	}
 	if found {
 		u.rewrite()
@@ -97,10 +102,7 @@ func (u *unboxer) findWebs() (webs []*web) {
 			}
 		}
 	}
-	u.home = make([]*ir.Block, len(f.Vars))
-	for b, in := range f.Instrs() {
-		u.home[in.Dst] = b
-	}
+	u.homes = f.Homes()
 	for _, b := range f.Blocks {
 		for in, v := range b.Operands() {
 			if !onlyInspects(in) {
@@ -250,7 +252,7 @@ func (u *unboxer) isSafe(w *web) bool {
 
 // isUnshared reports whether a source is made only to enter the web, once.
 func (u *unboxer) isUnshared(s source) bool {
-	return u.isFresh(s) && u.kept[s.Var] == 1 && !u.repeats(s.from, u.home[s.Var])
+	return u.isFresh(s) && u.kept[s.Var] == 1 && !u.repeats(s.from, u.f.Blocks[u.homes[s.Var]])
 }
 
 // repeats reports whether b can run more than once for each run of earlier.

@@ -96,7 +96,7 @@ func answer(b *ir.Builder, p *webParam, in *ir.Instr) ir.Var {
 		return b.Int(w.shape.imm)
 	}
 	if w.variant {
-		return p.parts[1+w.shape.partRead(b.Func, in)]
+		return p.parts[1+w.variantPart(b.Func, in)]
 	}
 	return p.parts[w.shape.partRead(b.Func, in)]
 }
@@ -109,7 +109,7 @@ func (u *unboxer) rewriteJump(b *ir.Builder, args, params []ir.Var) (split []ir.
 		case from != nil:
 			split = append(split, from.parts...)
 		case to.web.variant:
-			split = append(split, takeVariantApart(b, u, u.Describe(arg), to.web.shape.parts)...)
+			split = append(split, u.takeVariantApart(b, to.web, u.Describe(arg))...)
 		case to.web.guarded && !u.Describe(arg).IsKnown():
 			split = append(split, to.web.shape.readIfThere(b, arg, u.context)...)
 		default:

@@ -94,7 +94,8 @@ func (s *simplifier) callFunction(site *callSite, fn *Function, closure ir.Var) 
 	case s.owner.expanding:
 		return s.expandCall(site, fn, closure)
 	case u.Settled:
-		if fn.Wrapper == nil || len(fn.Wrapper.Params()) != len(site.instr.Args) {
+		if fn.Wrapper == nil || len(fn.Wrapper.Params()) != len(site.instr.Args) ||
+			fn.ReturnsBlock && site.use&(used|inspected|returned|passed) == used {
 			return s.emitCall(site, fn)
 		}
 		return s.inline(site, &frame{fn: fn, usage: fn.usageOf(fn.Wrapper)}, ir.NoVar)
@@ -153,6 +154,11 @@ func (s *simplifier) inline(site *callSite, fr *frame, closure ir.Var) []ir.Var 
 			closure = s.Const(fr.fn.instance.closureOf(fr.fn))
 		}
 		args = append(args[:len(args):len(args)], closure)
+	}
+	for i, param := range fr.body.Params() {
+		if given := s.functionOf(args[i]); given != nil && fr.vars[param]&(applied|usedAgain) == applied|usedAgain {
+			given.single = false
+		}
 	}
 	var result label
 	fr.result, fr.handler, fr.resultUse, fr.caller = &result, s.handler, site.use, shortened(site.instr.Site)

@@ -62,11 +62,31 @@ func (u *Unit) isLight(fn *Function) bool {
 func (s *simplifier) isWorthCopying(source *Function, fact summary.Fact) bool {
 	u, limit := s.unit, s.unit.MaxInlined/5
 	given := u.AppliedFunction(fact)
+	if given != nil && source.Size > limit && source.isBusy() {
+		return false
+	}
 	// The standard library's iterators have too many callers for each to get a copy.
 	if given != nil && (s.traits&insideLoop != 0 || !source.Name.IsStandard()) {
 		limit = 2 * u.MaxInlined / 3
 	}
 	return source.Size <= limit || u.isLight(given)
+}
+
+// isBusy reports whether fn runs once for each call, and calls so much else that one more direct call would not show.
+func (fn *Function) isBusy() bool {
+	if fn.Body == nil || fn.Recursive {
+		return false
+	}
+	const enough = 3
+	traits, calls := fn.usageOf(fn.Body).blocks, 0
+	for b, in := range fn.Body.Instrs() {
+		if in.Op == ir.OpApply && traits[b.ID]&insideLoop != 0 {
+			return false
+		} else if in.Op == ir.OpCall && traits[b.ID]&rarelyRun == 0 {
+			calls++
+		}
+	}
+	return calls >= enough
 }
 
 // madeClosure returns the function whose closure b makes and returns, if it does.

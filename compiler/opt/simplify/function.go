@@ -65,7 +65,7 @@ func newLowered(f *ir.Func) *Function {
 // derive returns a pending copy of source.
 func (u *Unit) derive(source *Function, name ir.Symbol) *Function {
 	fn := &Function{Function: source.Function, state: pending, source: source}
-	fn.Name, fn.Body, fn.Wrapper, fn.Light = name, nil, nil, false
+	fn.Name, fn.Body, fn.Wrapper, fn.Light, fn.ReturnsBlock = name, nil, nil, false, false
 	u.symbols[name] = &Definition{Function: fn}
 	return fn
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // use says how a variable is used.
-type use uint8
+type use uint16
 
 const (
 	used use = 1 << iota
@@ -18,6 +18,7 @@ const (
 	testedForZero // compared for equality with 0
 	isClosure     // made here by OpClosure
 	returned      // given as the function's result
+	passed        // given to a known function
 )
 
 type blockTraits uint8
@@ -111,6 +112,8 @@ func operandUse(f *ir.Func, in *ir.Instr, position int) use {
 			return inspected | testedForZero
 		}
 		return inspected
+	case ir.OpCall:
+		return passed
 	case ir.OpSetGlobal:
 		return stored
 	}

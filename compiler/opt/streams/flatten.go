@@ -39,10 +39,9 @@ type flattener struct {
 func (s *state) flatten() bool {
 	f := s.body
 	fl := &flattener{state: s, Builder: ir.Builder{Func: f}, graph: ir.NewGraph(f), trees: map[ir.Var]*tree{},
-		replaced: map[ir.Var]ir.Var{}, homes: make([]int32, len(f.Vars)), reachable: map[int32]map[*origin]bool{}}
+		replaced: map[ir.Var]ir.Var{}, homes: f.Homes(), reachable: map[int32]map[*origin]bool{}}
 	for _, b := range f.Blocks {
 		for _, param := range b.Params {
-			fl.homes[param] = b.ID
 			if b.ID != 0 && s.isFlattened(param) {
 				if fl.trees[param] = fl.layOut(s.flows[param], new(0)); fl.trees[param] == nil {
 					return false
@@ -50,11 +49,7 @@ func (s *state) flatten() bool {
 			}
 		}
 		for i := range b.Instrs {
-			in := &b.Instrs[i]
-			for result := range ir.Var(in.Results) {
-				fl.homes[in.Dst+result] = b.ID
-			}
-			if !fl.isDecidable(in) {
+			if !fl.isDecidable(&b.Instrs[i]) {
 				return false
 			}
 		}
@@ -111,7 +106,7 @@ func (fl *flattener) layOut(set origins, parts *int) *tree {
 // appendAs appends the values that give the variables of like the contents of t, which is nil where nothing is read.
 func (fl *flattener) appendAs(values []ir.Var, t, like *tree) []ir.Var {
 	if t == nil {
-		t = &tree{value: fl.Int(0)}
+		t = &tree{value: fl.Filler(ir.Value)}
 	}
 	if like.slots == nil && t.slots != nil {
 		fl.stuck = fl.stuck || t.whole == ir.NoVar

@@ -125,7 +125,7 @@ func (f *fuser) discover(step *ir.Instr) (attempts []attempt) {
 	for calls := []*ir.Instr{step}; ; calls = innerSteps(f.fn.Body) {
 		f.work -= len(f.fn.Body.Vars)
 		state := findState(analyse(f.unit, f.fn), calls)
-		if state.isRecursive() {
+		if attempts == nil && !state.holds[step.Dst] || state.isRecursive() {
 			return attempts
 		}
 		attempts = append(attempts, attempt{state, len(f.unit.Decisions)})

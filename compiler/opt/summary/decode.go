@@ -48,6 +48,9 @@ func (d *decoder) info() ir.VarInfo {
 	if c.Form != ir.Variable {
 		c.Bits = d.Int()
 	}
+	if c.Form == ir.Number && c.Bits == 0 {
+		c.Unread = d.Bool()
+	}
 	if c.Form == ir.Address {
 		c.Sym = d.symbol()
 	}
@@ -74,7 +77,8 @@ func (d *decoder) function(name ir.Symbol) *Function {
 		Applies: d.fact(), Given: d.Index(ir.MaxArity),
 		Arity: d.Index(ir.MaxParams + 1), Generation: d.Uint(), Inline: d.hint(), Specialise: d.hint(), Size: d.Uint(),
 		HasEnv: d.Bool(), NeverReturns: d.Bool(), Recursive: d.Bool(), Light: d.Bool(), Functor: d.Bool(), Stub: d.Bool(),
-		Uses: readList(d, func() Use { return Use(d.Uint()) })}
+		ReturnsBlock: d.Bool(),
+		Uses:         readList(d, func() Use { return Use(d.Uint()) })}
 	f.Body = d.code(name)
 	f.Wrapper = d.code(name)
 	return f

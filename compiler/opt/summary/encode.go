@@ -54,6 +54,9 @@ func (e *encoder) info(c ir.VarInfo) {
 	if c.Form != ir.Variable {
 		e.Int(c.Bits)
 	}
+	if c.Form == ir.Number && c.Bits == 0 {
+		e.Bool(c.Unread)
+	}
 	if c.Form == ir.Address {
 		e.symbol(c.Sym)
 	}
@@ -87,7 +90,7 @@ func (e *encoder) function(f *Function) {
 	for _, n := range []int{f.Given, f.Arity, f.Generation, int(f.Inline), int(f.Specialise), f.Size} {
 		e.Uint(n)
 	}
-	for _, flag := range []bool{f.HasEnv, f.NeverReturns, f.Recursive, f.Light, f.Functor, f.Stub} {
+	for _, flag := range []bool{f.HasEnv, f.NeverReturns, f.Recursive, f.Light, f.Functor, f.Stub, f.ReturnsBlock} {
 		e.Bool(flag)
 	}
 	list(e, f.Uses, func(use Use) { e.Uint(int(use)) })

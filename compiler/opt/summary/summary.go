@@ -13,7 +13,7 @@ import (
 )
 
 // Format identifies a .cvx file.
-var Format = wire.Format{Name: "cvx", Version: 2}
+var Format = wire.Format{Name: "cvx", Version: 3}
 
 // Fact is what is known of a value wherever it is seen: its kind, and that it is a constant or a certain closure.
 type Fact struct {
@@ -61,6 +61,8 @@ type Function struct {
 	Uses []Use
 	// Wrapper, if there is one, does what the function does by calling a worker with a cheaper signature.
 	Wrapper *ir.Func
+	// ReturnsBlock says that the wrapper builds a block, which is only worth doing in a caller that may take it apart.
+	ReturnsBlock bool
 }
 
 // Entry describes one symbol. One of its parts is set.

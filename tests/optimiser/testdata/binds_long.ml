@@ -1,5 +1,5 @@
-(* A long chain of binds over checks that are only worth inlining once the binds have been. *)
-(* needs: speculate *)
+(* A long chain of binds over checks that are too large to inline everywhere. *)
+(* needs: inline *)
 (* words: 0 *)
 module Form = struct
   let within low high n =

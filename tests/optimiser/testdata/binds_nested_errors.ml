@@ -1,5 +1,5 @@
 (* A long chain whose errors are blocks themselves allocates nothing. *)
-(* open: a function too large to inline returns only the outermost block in registers *)
+(* needs: unpack-calls *)
 (* words: 0 *)
 module Form : sig
   type problem
@@ -22,10 +22,10 @@ end = struct
 end
 
 let ( let* ) = Result.bind
-let ( and* ) a b = match (a, b) with Ok a, Ok b -> Ok (a, b) | Error e, _ | _, Error e -> Error e
 
 let premium id =
-  let* age = Form.age id and* income = Form.income id in
+  let* age = Form.age id in
+  let* income = Form.income id in
   let* children = Form.within 0 5 (id mod 7) in
   let* cars = Form.within 1 3 (id mod 5) in
   let* claims = Form.within 0 9 (id mod 11) in
