@@ -47,7 +47,7 @@ func (l *Language) GenerateRules(args language.GenerateArgs) (result language.Ge
 	f.readExisting()
 	if slices.Contains(args.RegularFiles, "dune") {
 		f.importDune()
-	} else {
+	} else if len(f.targets) > 0 || !f.isHiddenFromDune() {
 		f.adoptNewSources()
 	}
 

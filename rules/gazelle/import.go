@@ -3,6 +3,7 @@ package gazelle
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,6 +56,15 @@ func (f *folder) importDune() {
 			t.duneLibraries[label.New(f.Config.RepoName, visible.Dir, visible.Name)] = true
 		}
 	}
+}
+
+// isHiddenFromDune reports whether the workspace is a dune project and this folder is in one like _build or _opam.
+func (f *folder) isHiddenFromDune() bool {
+	if !slices.ContainsFunc(strings.Split(f.Rel, "/"), dune.IsHidden) {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(f.Config.RepoRoot, "dune-project"))
+	return err == nil
 }
 
 func (f *folder) addStanza(name string, stanza *dune.Target) (t *target) {

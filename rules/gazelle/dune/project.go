@@ -27,7 +27,7 @@ func Load(tree fs.FS, isProvided func(name string) bool) (*Project, error) {
 		if err != nil {
 			return err
 		}
-		if base := entry.Name(); entry.IsDir() && name != "." && strings.ContainsAny(base[:1], "._") {
+		if base := entry.Name(); entry.IsDir() && name != "." && IsHidden(base) {
 			return fs.SkipDir
 		} else if entry.IsDir() || base != "dune" {
 			return nil
@@ -50,6 +50,9 @@ func Load(tree fs.FS, isProvided func(name string) bool) (*Project, error) {
 	p.spreadObstacles(all, isProvided)
 	return p, err
 }
+
+// IsHidden reports whether dune passes over a folder of this name.
+func IsHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
 func readFolder(tree fs.FS, duneFile string) ([]*Target, error) {
 	text, readErr := fs.ReadFile(tree, duneFile)
