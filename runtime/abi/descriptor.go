@@ -3,7 +3,7 @@ package abi
 // The two words that start a Descriptor. The second changes with anything in this package.
 const (
 	DescriptorMagic   = 0x8f4e_4156_4152_4143
-	DescriptorVersion = 0xd35c_71b7_0000_0003
+	DescriptorVersion = 0xd35c_71b7_0000_0004
 )
 
 // Descriptor is the one variable through which the linker and the runtime's executable meet. Go must be able to
@@ -45,6 +45,8 @@ type Routines struct {
 	Entry uint64
 	// RaiseHere and ReraiseHere are a Trace and a Raise of RAX in one call, which needs a descriptor and a Site.
 	RaiseHere, ReraiseHere uint64
+	// GoReserve, GoMap and GoAllocate replace the functions by which Go's runtime gets memory from the system.
+	GoReserve, GoMap, GoAllocate uint64
 }
 
 // MaxCombinedBytes bounds the allocations that share one check of the limit.

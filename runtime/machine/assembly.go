@@ -80,5 +80,6 @@ const (
 
 	continuationHeader = 2<<abi.SizeShift | abi.ContTag
 	majorShift         = 44
+	goBase             = memory.GoBase
 	majorPrefix        = memory.MajorBase >> majorShift
 )

@@ -303,7 +303,10 @@ DATA ·Routines+48(SB)/8, $caravan_grow(SB)
 DATA ·Routines+56(SB)/8, $caravan_entry(SB)
 DATA ·Routines+64(SB)/8, $caravan_raiseHere(SB)
 DATA ·Routines+72(SB)/8, $caravan_reraiseHere(SB)
-GLOBL ·Routines(SB), NOPTR, $80
+DATA ·Routines+80(SB)/8, $caravan_goReserve(SB)
+DATA ·Routines+88(SB)/8, $caravan_goMap(SB)
+DATA ·Routines+96(SB)/8, $caravan_goAllocate(SB)
+GLOBL ·Routines(SB), NOPTR, $104
 
 DATA ·watermarkStub+0(SB)/8, $caravan_watermark(SB)
 GLOBL ·watermarkStub(SB), NOPTR, $8

@@ -2,7 +2,6 @@
 #include "textflag.h"
 #include "machine_amd64.h"
 
-#define SYS_rt_sigaction 13
 #define SYS_rt_sigreturn 15
 #define SYS_getpid 39
 #define SYS_gettid 186
@@ -59,21 +58,6 @@ ROUTINE(caravan_signalReturn)
 	MOVL $SYS_rt_sigreturn, AX
 	SYSCALL
 	INT  $3
-
-// The executable's entry point. It notes the signals' dispositions before Go's runtime replaces them.
-ROUTINE(caravan_entry)
-	MOVL $(const_standardSignals-1), DI
-	LEAQ ·inheritedActions+((const_standardSignals-1)*signalAction__size)(SB), DX
-	XORL SI, SI
-	MOVL $8, R10
-
-signal:
-	MOVL $SYS_rt_sigaction, AX
-	SYSCALL
-	SUBQ $signalAction__size, DX
-	DECL DI
-	JNE  signal
-	JMP  _rt0_amd64_linux(SB)
 
 DATA ·signalHandlerCode+0(SB)/8, $caravan_signalHandler(SB)
 GLOBL ·signalHandlerCode(SB), NOPTR, $8

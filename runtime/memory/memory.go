@@ -6,9 +6,10 @@ import (
 	"unsafe"
 )
 
-// The fixed regions. They lie above where Go puts its heap and below where the kernel puts mappings, so nothing is
-// reserved: each is mapped as it fills. An address alone says which region a block is in.
+// The fixed regions. They lie below where the kernel puts mappings, so nothing is reserved: each is mapped as it
+// fills. An address alone says which region a block is in.
 const (
+	GoBase     = 0x4400_0000_0000
 	MarkBase   = 0x4800_0000_0000
 	MajorBase  = 0x5000_0000_0000
 	MajorBytes = 1 << 42
@@ -51,7 +52,7 @@ func Map(size uintptr) uintptr { return mapWith(0, size, 0) }
 // MapAt maps size bytes of zeros at address, and reports whether it could.
 func MapAt(address, size uintptr) bool { return mapWith(address, size, mapFixedNoReplace) == address }
 
-// mapWith refuses to take the last of a limited address space. Go's runtime would answer its lack with a long trace.
+// mapWith refuses to take the last of a limited address space. Go's runtime needs some, to let the program handle Out_of_memory.
 func mapWith(address, size, flags uintptr) uintptr {
 	headroom := mmap(0, headroomBytes, 0)
 	if headroom == 0 {

@@ -38,7 +38,8 @@ func TestProgramsAsProcesses(t *testing.T) {
 		{"an unhandled signal kills", `mkfifo a; ./program spin >a & read line <a; kill -USR2 $!; wait $! 2>/dev/null; echo $?`, "140\n"},
 		{"a handler interrupts a read", `mkfifo b c; ./program read <>b >c & exec <c; read line; sleep 0.1; kill -USR1 $!; cat`,
 			"read: Stdlib.Exit\n"},
-		{"memory runs out", `ulimit -v 1500000; ./program exhaust; echo $?`,
+		{"there is no room to start", `ulimit -v 50000; ./program exhaust; echo $?`, "Fatal error: out of memory\n2\n"},
+		{"memory runs out", `ulimit -v 400000; ./program exhaust; echo $?`,
 			"array: Out of memory\nbuffers: Out of memory\nstack: Stack overflow\nFatal error: out of memory\n2\n"},
 	} {
 		if got := folder.Run("/bin/sh", "-c", "exec 2>&1; "+c.script).Stdout; got != c.want {

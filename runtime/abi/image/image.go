@@ -19,6 +19,7 @@ type Image struct {
 	SavedStack [3]uint64
 
 	programOffset int
+	detours       []detour
 }
 
 // Primitive says how to call a primitive. Exactly one field is set.
@@ -64,15 +65,21 @@ func Read(executable []byte) (*Image, error) {
 	for i := uint64(0); i < root.Direct.Length && r.err == nil; i++ {
 		image.addDirectTable(&r, load[uint64](&r, root.Direct.Address+8*i))
 	}
+	image.findDetours(&r, file)
 	if r.err != nil {
 		return nil, r.err
 	}
 	return image, nil
 }
 
-// SetProgram writes program into a copy of the executable that the image was read from, and sets its entry point.
+// SetProgram writes program into a copy of the executable that the image was read from, and puts in
+// the routines that replace Go's.
 func (image *Image) SetProgram(executable []byte, program *abi.Program) error {
 	binary.LittleEndian.PutUint64(executable[unsafe.Offsetof(elf.Header64{}.Entry):], image.Routines.Entry)
+	for _, d := range image.detours {
+		executable[d.offset] = abi.LongJumpOpcode
+		binary.LittleEndian.PutUint32(executable[d.offset+1:], d.distance)
+	}
 	_, err := binary.Encode(executable[image.programOffset:], binary.LittleEndian, program)
 	return err
 }
