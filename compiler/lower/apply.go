@@ -19,11 +19,13 @@ type call struct {
 	callee     typed.Expr
 	args       []typed.Argument
 	attributes typed.CallAttributes
+	// merged says that the arguments come from several applications.
+	merged bool
 }
 
 func flattenCall(e *typed.ApplyExpr) call {
-	c := call{&e.Node, e.Func, e.Args, e.Attributes}
-	for {
+	c := call{node: &e.Node, callee: e.Func, args: e.Args, attributes: e.Attributes}
+	for ; ; c.merged = true {
 		switch name := c.primitiveName(); name {
 		case "%apply":
 			c.callee, c.args = c.args[0].Value, c.args[1:]
@@ -51,11 +53,17 @@ func (c call) external() *typed.IdentExpr {
 	if !ok || callee.Value.Kind != types.PrimitiveValue {
 		return nil
 	}
+	// Only && and || that get both operands at once may skip the second.
+	if c.merged && isShortCircuit(callee.Value.Primitive.Name) {
+		return nil
+	}
 	if arity := callee.Value.Primitive.Arity; arity > len(c.args) || slices.ContainsFunc(c.args[:arity], isOmitted) {
 		return nil
 	}
 	return callee
 }
+
+func isShortCircuit(primitive string) bool { return primitive == "%sequand" || primitive == "%sequor" }
 
 // primitiveName returns the name of the callee if it is an external with exactly its arguments.
 func (c call) primitiveName() string {
@@ -123,6 +131,11 @@ func (l *lowerer) isEvident(e typed.Expr) bool {
 		}
 		e = typed.BodyOf(e)
 	}
+	return l.isKnownFunction(e)
+}
+
+// isKnownFunction reports whether e is a function as it is written, or a name for one.
+func (l *lowerer) isKnownFunction(e typed.Expr) bool {
 	switch e := e.(type) {
 	case *typed.FunctionExpr:
 		return true
@@ -134,7 +147,7 @@ func (l *lowerer) isEvident(e typed.Expr) bool {
 
 func (l *lowerer) noteFunctions(bindings []*typed.Binding) {
 	for _, b := range bindings {
-		if _, isFunction := b.Expr.(*typed.FunctionExpr); isFunction {
+		if l.isKnownFunction(b.Expr) {
 			l.functions[boundName(b)] = true
 		}
 	}

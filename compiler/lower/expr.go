@@ -75,7 +75,7 @@ func (l *lowerer) evaluate(e typed.Expr) ir.Var {
 		return l.constant(e.Value)
 	case *typed.ApplyExpr:
 		call := flattenCall(e)
-		if name := call.primitiveName(); name == "%sequand" || name == "%sequor" {
+		if isShortCircuit(call.primitiveName()) {
 			return l.joined(e)
 		}
 		return l.apply(call, false)
@@ -188,7 +188,7 @@ func (l *lowerer) logical(c call, d destination) bool {
 		l.branch(c.args[0].Value, d.otherwise, d.label)
 		return true
 	}
-	if name != "%sequand" && name != "%sequor" {
+	if !isShortCircuit(name) {
 		return false
 	}
 	var undecided, decided emit.Label

@@ -70,7 +70,7 @@ type lowerer struct {
 	values map[*types.Ident]emit.Ref
 	// structures holds the fields of the modules whose definitions show them.
 	structures map[*types.Ident][]module
-	// functions holds the names that are bound to a function as it is written.
+	// functions holds the names that are bound to a function as it is written, or to a name for one.
 	functions map[*types.Ident]bool
 	// fillers holds the second versions of [@tail_mod_cons] functions.
 	fillers     map[*types.Ident]filler

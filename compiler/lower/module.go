@@ -158,7 +158,11 @@ func (l *lowerer) unnamed(body func()) { l.ownedBy(owner{symbol: l.owner.symbol}
 
 func (l *lowerer) include(item *typed.IncludeItem) {
 	var m module
-	l.unnamed(func() { m = l.module(item.Module) })
+	if item.IsOpen {
+		m = l.module(item.Module)
+	} else {
+		l.unnamed(func() { m = l.module(item.Module) })
+	}
 	var ids []*types.Ident
 	for i := range item.Bound {
 		if item.Bound[i].HasField() {

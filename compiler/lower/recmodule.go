@@ -6,11 +6,11 @@ import (
 
 	"caravan/compiler/diag"
 	"caravan/compiler/ir"
-	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/letrec"
+	"caravan/compiler/typing/unify"
 )
 
 // recursiveModule is one of a group of recursive modules. It is safe if all its values are functions, lazy values
@@ -134,8 +134,8 @@ func (l *lowerer) shapeOfModule(name string, typ types.ModuleType, in *env.Env) 
 		case *types.ModuleDecl:
 			shape, obstacle = l.shapeOfModule(inner, decl.Type, in)
 		case *types.Value:
-			switch typ := (repr.Type{Env: in, Type: decl.Type}); {
-			case typ.IsFunction():
+			switch typ := unify.Expand(in, decl.Type); {
+			case typ.Kind == types.Arrow:
 				shape = ir.IntConst(functionShape)
 			case typ.Is(types.LazyPath):
 				shape = ir.IntConst(lazyShape)

@@ -65,7 +65,8 @@ type IncludeItem struct {
 	Module ModuleExpr
 	// Bound is Module's signature under the identifiers that the item binds. Those that have a
 	// field take the fields of Module in order.
-	Bound []types.Item
+	Bound  []types.Item
+	IsOpen bool
 }
 
 func (*EvalItem) isItem()      {}

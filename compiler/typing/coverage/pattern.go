@@ -41,6 +41,8 @@ type pattern struct {
 	constant    typed.Constant
 	constructor *types.Constructor
 	fields      []*types.RecordField
+	// owner is the type that first declared constructor. It is nil for an extension, and in an example.
+	owner *types.Path
 	// variantType finds a tag's row, which changes while variants are being closed.
 	variantType *types.Type
 
@@ -196,9 +198,14 @@ func (c *converter) convertConstructor(source *typed.ConstructPattern) *pattern 
 	c.hasGeneralised = c.hasGeneralised || constructor.Generalized
 	if constructor.Kind == types.ExtensionTag {
 		p.number, _ = c.intern(constructor.Extension)
-	} else if path := constructor.TypePath(); !slices.ContainsFunc(closedForever, path.Same) {
-		if _, isNew := c.intern(path); isNew {
-			c.variantTypes = append(c.variantTypes, path)
+		return p
+	}
+	if p.owner = constructor.TypePath(); source.Env != nil {
+		p.owner = source.Env.OriginalType(p.owner)
+	}
+	if !slices.ContainsFunc(closedForever, p.owner.Same) {
+		if _, isNew := c.intern(p.owner); isNew {
+			c.variantTypes = append(c.variantTypes, p.owner)
 		}
 	}
 	return p

@@ -85,7 +85,7 @@ func (s *search) runWildcard(c *column, rest *cell) bool {
 }
 
 func (s *search) isExtended(p *pattern) bool {
-	return s.extended != nil && p.constructor != nil && s.extended.Same(p.constructor.TypePath())
+	return s.extended != nil && p.owner != nil && s.extended.Same(p.owner)
 }
 
 func (s *search) after(next step, rows []row, query *cell) bool {

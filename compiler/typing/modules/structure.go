@@ -199,7 +199,9 @@ func (c *Checker) open(e *env.Env, syntax *ast.OpenDecl, at site) (*typed.Includ
 	if named, ok := syntax.Module.(*ast.IdentModule); ok {
 		return nil, openNamed(e, syntax, named.Name, syntax.Override)
 	}
-	return c.unwrap(e, syntax, syntax.Module, at)
+	code, after := c.unwrap(e, syntax, syntax.Module, at)
+	code.IsOpen = true
+	return code, after
 }
 
 func openNamed(e *env.Env, syntax ast.Syntax, name *ast.LongIdent, override bool) *env.Env {

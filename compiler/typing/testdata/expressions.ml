@@ -303,3 +303,11 @@ let loop x = loop x (* ERROR "rec" *)
 let nested = function
   | Some x -> match x with 0 -> 0 | _ -> 1
   | None -> 2 (* ERROR "the inner match" *)
+(* case: a re-export is no more fragile than its original *)
+[@@@warning "+4"]
+type 'a maybe = 'a option = None | Some of 'a
+type t = A | B
+module M = struct type u = t = A | B end
+let _ = function None -> 0 | _ -> 1
+let _ = function M.A -> 0 | B -> 1
+let _ = function M.A -> 0 | _ -> 1 (* WARNING "gains a constructor" *)

@@ -53,3 +53,11 @@ let () =
   t "record" (fun () -> (p "r"; Sys.opaque_identity { f = succ }).f (p "a"; 1));
   t "method" (fun () -> (p "o"; object method m x = x + 1 end)#m (p "a"; 1));
   t "variable" (fun () -> print_int (object val mutable k = succ method m = k (k <- pred; 1) end)#m)
+
+let renamed = labelled
+
+let () =
+  t "renamed" (fun () -> (p "f"; renamed) ~x:(p "x"; 1) ~y:(p "y"; 2));
+  t "piped or" (fun () -> (p "a"; true) |> ( || ) (p "b"; true));
+  t "curried and" (fun () -> (( && ) (p "a"; false)) (p "b"; true));
+  t "direct and" (fun () -> ( && ) (p "a"; false) (p "b"; true))
