@@ -175,7 +175,7 @@ func (l *lowerer) parentConstructor(t *table, parent *typed.IdentClass) ir.Var {
 }
 
 func (l *lowerer) classField(path *types.Path, in *env.Env, index int) ir.Var {
-	return l.f.MutableField(l.component(in.NormalizeValuePath(path), classSpace, in, ir.Value), index, ir.Value)
+	return l.f.MutableField(l.component(in.NormalizePrefix(path), types.ClassNames, in, ir.Value), index, ir.Value)
 }
 
 // instantiate lowers "new c" applied to arguments that are already evaluated.

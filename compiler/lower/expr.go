@@ -139,7 +139,7 @@ func (l *lowerer) storedValue(e *typed.IdentExpr) ir.Var {
 	if e.Path.Kind == types.IdentPath {
 		return l.variable(e.Path.Ident)
 	}
-	return l.component(e.Env.NormalizeValuePath(e.Path), valueSpace, e.Env, kindOf(e))
+	return l.component(e.Env.NormalizePrefix(e.Path), types.ValueNames, e.Env, kindOf(e))
 }
 
 func (l *lowerer) variable(id *types.Ident) ir.Var { return l.f.Use(l.refOf(id)) }

@@ -20,7 +20,7 @@ func (l *lowerer) expandFormat(callee *typed.IdentExpr, c call) ir.Var {
 	if !ok || place >= len(c.args) {
 		return ir.NoVar
 	}
-	unit := callee.Env.NormalizeValuePath(callee.Path).Parent
+	unit := callee.Env.NormalizePrefix(callee.Path).Parent
 	pretty := unit.IsUnit("Stdlib__Format")
 	if !pretty && !unit.IsUnit("Stdlib__Printf") {
 		return ir.NoVar

@@ -39,7 +39,7 @@ func (l *lowerer) tableFunction(e *typed.IdentExpr) ir.Var {
 	signature := l.globalEnv.FindModule(functor).Type.(*types.Functor).Result
 	fields := fieldTable{signature: l.globalEnv.ResolveModuleType(signature).(*types.Signature)}
 	fields.number()
-	return l.f.Field(l.block(l.tables[text]), fields.fields[componentName{valueSpace, e.Path.Name}], ir.Value)
+	return l.f.Field(l.block(l.tables[text]), fields.fields[componentName{types.ValueNames, e.Path.Name}], ir.Value)
 }
 
 // instantiateTable applies the functor in an item of its own, which runs before the current one.
@@ -53,7 +53,7 @@ func (l *lowerer) instantiateTable(functor *types.Path, key prims.Key, text stri
 		l.ownedBy(owner{symbol: l.unit.Unique(l.unit.Name(), fmt.Sprintf("Hashtbl_%08x", digest.Sum32()))}, func() {
 			table = l.compute(func() ir.Var {
 				argument := l.f.Tuple(binary("equal", key.Same, ir.Value), binary("seeded_hash", key.Hash, ir.Int))
-				return l.f.Apply(l.component(functor, moduleSpace, l.globalEnv, ir.Value), ir.Value, argument)
+				return l.f.Apply(l.component(functor, types.ModuleNames, l.globalEnv, ir.Value), ir.Value, argument)
 			})
 		})
 	})

@@ -8,18 +8,8 @@ import (
 	"caravan/compiler/typing/env"
 )
 
-// namespace tells apart the components of a module that may share a name.
-type namespace uint8
-
-const (
-	valueSpace namespace = iota
-	extensionSpace
-	moduleSpace
-	classSpace
-)
-
 type componentName struct {
-	space namespace
+	space types.Namespace
 	name  string
 }
 
@@ -84,7 +74,7 @@ func (t *fieldTable) number() {
 		if !item.HasField() {
 			continue
 		}
-		t.fields[componentName{namespaceOf(item.Decl), item.Ident.Name}] = index
+		t.fields[componentName{item.Namespace(), item.Ident.Name}] = index
 		index++
 		if decl, isModule := item.Decl.(*types.ModuleDecl); isModule {
 			signature, _ := decl.Type.(*types.Signature)
@@ -93,19 +83,7 @@ func (t *fieldTable) number() {
 	}
 }
 
-func namespaceOf(decl types.Decl) namespace {
-	switch decl.(type) {
-	case *types.Extension:
-		return extensionSpace
-	case *types.ModuleDecl:
-		return moduleSpace
-	case *types.ClassDecl:
-		return classSpace
-	}
-	return valueSpace
-}
-
-func (l *lowerer) fieldIndex(path *types.Path, space namespace, in *env.Env) int {
+func (l *lowerer) fieldIndex(path *types.Path, space types.Namespace, in *env.Env) int {
 	index, ok := l.fieldsOf(path.Parent, in).fields[componentName{space, path.Name}]
 	if !ok {
 		diag.Failf(l.position(), "%s is needed here, but is not defined", path)
@@ -114,14 +92,14 @@ func (l *lowerer) fieldIndex(path *types.Path, space namespace, in *env.Env) int
 }
 
 // known returns what a path stands for, if that takes no code to find out.
-func (l *lowerer) known(path *types.Path, space namespace, in *env.Env) (module, bool) {
+func (l *lowerer) known(path *types.Path, space types.Namespace, in *env.Env) (module, bool) {
 	if path.Kind == types.IdentPath {
 		if path.Ident.Kind != types.LocalIdent {
 			return module{}, false
 		}
 		return l.boundTo(path.Ident), true
 	}
-	if parent, _ := l.known(path.Parent, moduleSpace, in); parent.fields != nil {
+	if parent, _ := l.known(path.Parent, types.ModuleNames, in); parent.fields != nil {
 		return parent.fields[l.fieldIndex(path, space, in)], true
 	}
 	return module{}, false
@@ -130,14 +108,14 @@ func (l *lowerer) known(path *types.Path, space namespace, in *env.Env) (module,
 func (l *lowerer) boundTo(id *types.Ident) module { return module{l.refOf(id), l.structures[id]} }
 
 // component returns the value, of the given kind, at a path that goes through no alias.
-func (l *lowerer) component(path *types.Path, space namespace, in *env.Env, kind ir.Kind) ir.Var {
+func (l *lowerer) component(path *types.Path, space types.Namespace, in *env.Env, kind ir.Kind) ir.Var {
 	if static, ok := l.known(path, space, in); ok {
 		return l.block(static)
 	}
 	switch {
 	case path.Kind != types.IdentPath:
 		index := l.fieldIndex(path, space, in)
-		return l.f.Field(l.component(path.Parent, moduleSpace, in, ir.Value), index, kind)
+		return l.f.Field(l.component(path.Parent, types.ModuleNames, in, ir.Value), index, kind)
 	case path.Ident.Kind == types.PredefIdent:
 		return l.f.Const(emit.ExceptionConst(path.Name))
 	}
@@ -150,17 +128,17 @@ func (l *lowerer) component(path *types.Path, space namespace, in *env.Env, kind
 
 // Extension implements matching.Host.
 func (l *lowerer) Extension(path *types.Path, in *env.Env) ir.Var {
-	path = in.NormalizeValuePath(path)
+	path = in.NormalizePrefix(path)
 	// Stdlib names the predefined exceptions again. Using them directly makes them constants.
 	if path.Kind == types.DotPath && path.Parent.IsUnit("Stdlib") && types.PredefinedIdent(path.Name) != nil {
 		return l.f.Const(emit.ExceptionConst(path.Name))
 	}
-	return l.component(path, extensionSpace, in, ir.Value)
+	return l.component(path, types.ConstructorNames, in, ir.Value)
 }
 
 // LibraryValue implements prims.Library.
 func (l *lowerer) LibraryValue(unit, name string) ir.Var {
-	return l.component(types.Global(unit).Path().Dot(name), valueSpace, l.globalEnv, ir.Value)
+	return l.component(types.Global(unit).Path().Dot(name), types.ValueNames, l.globalEnv, ir.Value)
 }
 
 // callLibrary applies a function of one of the standard library's units.

@@ -47,5 +47,5 @@ func (e *IdentExpr) operation() types.Operation {
 
 // IsLibrary reports whether e names a value at the top of the given unit.
 func (e *IdentExpr) IsLibrary(unit, name string) bool {
-	return e.Path != nil && e.Path.Kind == types.DotPath && e.Path.Name == name && e.Env.NormalizeValuePath(e.Path).Parent.IsUnit(unit)
+	return e.Path != nil && e.Path.Kind == types.DotPath && e.Path.Name == name && e.Env.NormalizePrefix(e.Path).Parent.IsUnit(unit)
 }

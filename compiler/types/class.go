@@ -97,18 +97,6 @@ func MapClassType(class ClassType, path func(*Path) *Path, typ func(*Type) *Type
 	return mapped
 }
 
-// MapTypes returns the image of each of list.
-func MapTypes(list []*Type, image func(*Type) *Type) []*Type {
-	if len(list) == 0 {
-		return nil
-	}
-	mapped := make([]*Type, len(list))
-	for i, t := range list {
-		mapped[i] = image(t)
-	}
-	return mapped
-}
-
 // ClassDecl describes a class. In a signature it is followed by a
 // ClassTypeDecl and a TypeDecl of the same name.
 type ClassDecl struct {

@@ -64,41 +64,6 @@ func Parents(roots ...*Type) (parents *Map[[]*Type], nodes []*Type) {
 	return parents, nodes
 }
 
-// WithFreeUnivars returns the nodes of root in which some Univar occurs outside the Poly that binds it.
-func WithFreeUnivars(root *Type) *Set {
-	open := new(Set)
-	parents, nodes := Parents(root)
-	for _, univar := range nodes {
-		if univar.Kind != Univar {
-			continue
-		}
-		var seen Set
-		for pending := []*Type{univar}; len(pending) > 0; {
-			t := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			if seen.Add(t) && !t.Binds(univar) {
-				open.Add(t)
-				above, _ := parents.Get(t)
-				pending = append(pending, above...)
-			}
-		}
-	}
-	return open
-}
-
-// Binds reports whether t is a Poly that binds univar.
-func (t *Type) Binds(univar *Type) bool { return t.Kind == Poly && Contains(t.Univars(), univar) }
-
-// Contains reports whether t is, after unification, one of list.
-func Contains(list []*Type, t *Type) bool {
-	for _, member := range list {
-		if member.Same(t) {
-			return true
-		}
-	}
-	return false
-}
-
 // GeneralizeOnly makes variable generic, with the nodes of roots that lead to it or to
 // something generic already. Their other nodes are lowered to the current level.
 func (c *Context) GeneralizeOnly(variable *Type, roots ...*Type) {

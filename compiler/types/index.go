@@ -98,7 +98,7 @@ func newIndex(items []Item) *Index {
 		item := &items[i]
 		x.Members[i].Item = i
 		bind(NamespaceOf(item.Decl), item.Ident.Name, i)
-		if item.appearsInPaths() {
+		if item.AppearsInPaths() {
 			x.binders[item.Ident] = true
 		}
 		EachPart(item.Decl, func(ns Namespace, name string, part int) {

@@ -91,6 +91,15 @@ type Item struct {
 	Absent bool
 }
 
+// Namespace returns the namespace in which the item is bound.
+func (item *Item) Namespace() Namespace { return NamespaceOf(item.Decl) }
+
+// AppearsInPaths reports whether a type or a module type can mention the item.
+func (item *Item) AppearsInPaths() bool {
+	ns := item.Namespace()
+	return ns != ValueNames && ns != ConstructorNames
+}
+
 // HasField reports whether the item takes a field of its module's block.
 // Fields are numbered in the order of the items.
 func (item *Item) HasField() bool {

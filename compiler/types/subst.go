@@ -78,18 +78,10 @@ func (s *Subst) AddModuleType(from *Path, to ModuleType) *Subst {
 
 // AddItem replaces what item binds by to.
 func (s *Subst) AddItem(item *Item, to *Path) *Subst {
-	if !item.appearsInPaths() {
+	if !item.AppearsInPaths() {
 		return s
 	}
 	return s.AddType(item.Ident.Path(), to)
-}
-
-func (item *Item) appearsInPaths() bool {
-	switch item.Decl.(type) {
-	case *Value, *Extension:
-		return false
-	}
-	return true
 }
 
 // Prefix replaces what sig binds by the components of the module root.
@@ -237,7 +229,7 @@ func (s *Subst) Items(items []Item) []Item {
 		}
 		result[i] = item
 		result[i].Ident = s.ctx.NewScopedIdent(item.Ident.Name, scope)
-		if item.appearsInPaths() {
+		if item.AppearsInPaths() {
 			inner.renamed[item.Ident] = result[i].Ident.Path()
 		}
 	}

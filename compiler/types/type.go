@@ -188,3 +188,13 @@ func (t *Type) Walk(seen *Set, visit func(*Type) bool) {
 		t.EachChild(func(child *Type) { child.Walk(seen, visit) })
 	}
 }
+
+// Contains reports whether t is, after unification, one of list.
+func Contains(list []*Type, t *Type) bool {
+	for _, member := range list {
+		if member.Same(t) {
+			return true
+		}
+	}
+	return false
+}

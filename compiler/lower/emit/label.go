@@ -17,9 +17,6 @@ type edge struct {
 
 const openEnd = -1
 
-// Reached reports whether anything jumps to l.
-func (l *Label) Reached() bool { return len(l.edges) > 0 }
-
 // Live reports whether control can reach the next instruction, as far as the builder has noticed.
 func (f *Function) Live() bool { return f.Block != nil }
 

@@ -46,9 +46,6 @@ func (t Type) Components() (components []ir.Kind) {
 	return components
 }
 
-// IsFunction reports whether t is a function type.
-func (t Type) IsFunction() bool { return t.head().Kind == types.Arrow }
-
 // Arrow returns the parameter and the result of a function type. They tell nothing if t is not one.
 func (t Type) Arrow() (param, result Type) {
 	if head := t.head(); head.Kind == types.Arrow {
@@ -102,7 +99,7 @@ func (t Type) Bigarray() (element, layout string) {
 		if marker.Kind != types.Constr {
 			return ""
 		}
-		path := t.Env.NormalizeTypePath(marker.Path)
+		path := t.Env.NormalizePrefix(marker.Path)
 		if path.Kind != types.DotPath || path.Parent.Kind != types.IdentPath || path.Parent.Name != "Stdlib__Bigarray" {
 			return ""
 		}

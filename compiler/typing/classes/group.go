@@ -41,7 +41,7 @@ func (c *Checker) defineGroup(outer *env.Env, group []*definition, what string) 
 	e = outer
 	for _, d := range group {
 		c.announce(d, scope)
-		e = d.enter(e.AddType(d.objectIdent, d.object))
+		e = d.enter(e.Add(d.objectIdent, d.object))
 	}
 	for _, d := range group {
 		e = c.define(e, d, what)
@@ -108,9 +108,9 @@ func (d *definition) describe(params []*types.Type, class types.ClassType) {
 
 func (d *definition) enter(e *env.Env) *env.Env {
 	if d.isClass {
-		e = e.AddClass(d.classIdent, d.class)
+		e = e.Add(d.classIdent, d.class)
 	}
-	return e.AddClassType(d.classTypeIdent, d.classType)
+	return e.Add(d.classTypeIdent, d.classType)
 }
 
 // define checks d, and returns the environment in which the rest of its group may inherit from it.

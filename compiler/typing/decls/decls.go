@@ -56,7 +56,7 @@ func (c *Checker) Types(e *env.Env, recursive bool, written []*ast.TypeDecl) ([]
 			if syntax.Manifest != nil {
 				stubs[i].Manifest = ctx.NewVar()
 			}
-			provisional = provisional.AddType(group[i].Ident, stubs[i])
+			provisional = provisional.Add(group[i].Ident, stubs[i])
 		} else {
 			rejectNonRecGADT(syntax)
 		}
@@ -139,7 +139,7 @@ func AbstractDecl(ctx *types.Context, arity int, injective bool) *types.TypeDecl
 // although it means the last once the group is reached through a module.
 func addGroup(e *env.Env, group []Member) *env.Env {
 	for _, member := range slices.Backward(group) {
-		e = e.AddType(member.Ident, member.Decl)
+		e = e.Add(member.Ident, member.Decl)
 	}
 	return e
 }
@@ -193,73 +193,5 @@ func warnRedefinedUnit(r *diag.Reporter, group []*ast.TypeDecl) {
 		if len(syntax.Constructors) == 1 && syntax.Constructors[0].Name.Text == "()" && syntax.Manifest == nil {
 			r.Warnf(diag.RedefiningUnit, syntax.Span, "this makes a new constructor (), which hides the usual one. For another name of unit, write = unit.")
 		}
-	}
-}
-
-// groupUses holds back the uses that the types of a group make of each other,
-// so that they count only once the user itself is used.
-type groupUses struct {
-	current int
-	// mentions is nil if unused types are not reported.
-	mentions [][]int
-}
-
-func newGroupUses(e *env.Env, size int) *groupUses {
-	if !e.Reporter.Enabled(diag.UnusedTypeDeclaration) {
-		return &groupUses{}
-	}
-	return &groupUses{mentions: make([][]int, size)}
-}
-
-// inside returns the usage of a member as its own group sees it.
-func (u *groupUses) inside(member int) *types.Usage {
-	if u.mentions == nil {
-		return nil
-	}
-	return &types.Usage{Intercept: func(types.Use) { u.mentions[u.current] = append(u.mentions[u.current], member) }}
-}
-
-func (u *groupUses) track(e *env.Env, group []Member, syntax []*ast.TypeDecl) {
-	for i, member := range group {
-		if types.IsRowName(member.Ident.Name) {
-			continue
-		}
-		saved := e.Reporter.Enter(syntax[i].Attrs)
-		e.Track(member.Ident.Name, member.Decl)
-		excuseComponents(e.Reporter, member.Decl, syntax[i])
-		e.Reporter.Restore(saved)
-		if u.mentions == nil {
-			continue
-		}
-		release := func() {
-			for _, other := range u.mentions[i] {
-				group[other].Decl.Usage.Mark(types.Read)
-			}
-		}
-		if usage := member.Decl.Usage; usage != nil {
-			usage.Intercept = func(use types.Use) {
-				usage.Intercept = nil
-				usage.Mark(use)
-				release()
-			}
-		} else {
-			defer release()
-		}
-	}
-}
-
-// excuseComponents counts as used each constructor or label whose own attributes turn its warning off.
-func excuseComponents(r *diag.Reporter, decl *types.TypeDecl, syntax *ast.TypeDecl) {
-	excuse := func(w diag.Warning, attrs ast.Attributes, usage *types.Usage) {
-		defer r.Restore(r.Enter(attrs))
-		if !r.Enabled(w) {
-			usage.Mark(types.Exported)
-		}
-	}
-	for i, constructor := range syntax.Constructors {
-		excuse(diag.UnusedConstructor, constructor.Attrs, decl.Constructors[i].Usage)
-	}
-	for i, label := range syntax.Labels {
-		excuse(diag.UnusedField, label.Attrs, decl.Labels[i].Usage)
 	}
 }

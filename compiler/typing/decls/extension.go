@@ -92,7 +92,7 @@ func (c *Checker) extend(e *env.Env, target extended, written []*ast.ExtensionCo
 			ext.Usage = e.TrackAs(diag.UnusedExtension, ext.Span, "the constructor "+ext.Name+" is never used.")
 		}
 		e.Reporter.Restore(saved)
-		after = after.AddExtension(constructor.Ident, ext)
+		after = after.Add(constructor.Ident, ext)
 	}
 	return constructors, after
 }

@@ -53,7 +53,7 @@ func checkRecursion(outer, inner *env.Env, group []Member) {
 	for _, member := range group {
 		decl := AbstractDecl(outer.Ctx, member.Decl.Arity(), false)
 		decl.Origin = types.BeingChecked
-		opaque = opaque.AddType(member.Ident, decl)
+		opaque = opaque.Add(member.Ident, decl)
 	}
 	recursive := reachingCycles(group, mentions)
 	for _, member := range group {

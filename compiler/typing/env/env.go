@@ -206,24 +206,6 @@ func (e *Env) AddItems(items []types.Item) *Env {
 	return next
 }
 
-// AddType binds a type, with its constructors or fields.
-func (e *Env) AddType(id *types.Ident, d *types.TypeDecl) *Env { return e.Add(id, d) }
-
-// AddExtension binds an extension constructor.
-func (e *Env) AddExtension(id *types.Ident, d *types.Extension) *Env { return e.Add(id, d) }
-
-// AddModule binds a module.
-func (e *Env) AddModule(id *types.Ident, d *types.ModuleDecl) *Env { return e.Add(id, d) }
-
-// AddModuleType binds a module type.
-func (e *Env) AddModuleType(id *types.Ident, d *types.ModuleTypeDecl) *Env { return e.Add(id, d) }
-
-// AddClass binds a class.
-func (e *Env) AddClass(id *types.Ident, d *types.ClassDecl) *Env { return e.Add(id, d) }
-
-// AddClassType binds a class type.
-func (e *Env) AddClassType(id *types.Ident, d *types.ClassTypeDecl) *Env { return e.Add(id, d) }
-
 // AddFunctorParam binds a module that may not be aliased.
 func (e *Env) AddFunctorParam(id *types.Ident, d *types.ModuleDecl) *Env {
 	next := e.fork()

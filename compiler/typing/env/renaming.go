@@ -49,7 +49,7 @@ func (e *Env) OriginalType(p *types.Path) *types.Path {
 		p = e.LastRenaming(p)
 		if decl := e.FindType(p); decl != nil && decl.Manifest != nil && decl.Manifest.Repr().Kind == types.Constr {
 			p = decl.Manifest.Repr().Path // a re-export with constraints
-		} else if normal := e.NormalizeTypePath(p); !normal.Same(p) {
+		} else if normal := e.NormalizePrefix(p); !normal.Same(p) {
 			p = normal
 		} else {
 			break
@@ -84,7 +84,7 @@ func (e *Env) lastAlias(p *types.Path) *types.Path {
 // NormalizeModulePath follows every alias in p.
 func (e *Env) NormalizeModulePath(p *types.Path) *types.Path {
 	for range maxAliasChain {
-		p = e.normalizePrefix(p)
+		p = e.NormalizePrefix(p)
 		last := e.lastAlias(p)
 		if last == p {
 			break
@@ -94,7 +94,9 @@ func (e *Env) NormalizeModulePath(p *types.Path) *types.Path {
 	return p
 }
 
-func (e *Env) normalizePrefix(p *types.Path) *types.Path {
+// NormalizePrefix follows the module aliases in the path of a type, a value, an extension constructor or a class.
+// It returns p itself if there are none.
+func (e *Env) NormalizePrefix(p *types.Path) *types.Path {
 	switch p.Kind {
 	case types.DotPath:
 		if parent := e.NormalizeModulePath(p.Parent); parent != p.Parent {
@@ -105,23 +107,17 @@ func (e *Env) normalizePrefix(p *types.Path) *types.Path {
 			return functor.Apply(arg)
 		}
 	case types.InlineRecordPath, types.ExtensionRecordPath:
-		if parent := e.normalizePrefix(p.Parent); parent != p.Parent {
+		if parent := e.NormalizePrefix(p.Parent); parent != p.Parent {
 			return &types.Path{Kind: p.Kind, Parent: parent, Name: p.Name}
 		}
 	}
 	return p
 }
 
-// NormalizeTypePath follows the module aliases in the path of a type. It returns p itself if there are none.
-func (e *Env) NormalizeTypePath(p *types.Path) *types.Path { return e.normalizePrefix(p) }
-
-// NormalizeValuePath follows the module aliases in the path of a value, an extension constructor or a class.
-func (e *Env) NormalizeValuePath(p *types.Path) *types.Path { return e.normalizePrefix(p) }
-
 // NormalizeModuleTypePath follows module aliases, and module types that only name another.
 func (e *Env) NormalizeModuleTypePath(p *types.Path) *types.Path {
 	for range maxAliasChain {
-		p = e.normalizePrefix(p)
+		p = e.NormalizePrefix(p)
 		decl := e.FindModuleType(p)
 		if decl == nil {
 			break

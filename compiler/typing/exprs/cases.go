@@ -46,26 +46,6 @@ type branch struct {
 	guardUses []*types.Ident
 }
 
-// outerValues gives a case with equations its own generic copy of the type of each value bound
-// outside it, so that a use under the equations does not make the value's type ambiguous.
-type outerValues struct {
-	lastStamp int32
-	copies    map[*types.Value]*types.Type
-}
-
-// typeInBranch returns the type scheme of a value.
-func (c *Checker) typeInBranch(path *types.Path, value *types.Value) *types.Type {
-	if c.outer == nil || value.Type.Shared() || path.Head().Stamp > c.outer.lastStamp {
-		return value.Type
-	}
-	t, ok := c.outer.copies[value]
-	if !ok {
-		t = c.ctx.Duplicate(value.Type)
-		c.outer.copies[value] = t
-	}
-	return t
-}
-
 // checkMatch checks all the patterns, and only then the bodies, so that rows are settled by the patterns alone.
 func (c *Checker) checkMatch(e *env.Env, m *match) {
 	var features patternFeatures
@@ -312,56 +292,4 @@ func (c *Checker) try(e *env.Env, x *ast.TryExpr, want expectation) typed.Expr {
 		c.checkMatch(e, &m)
 	}
 	return &typed.TryExpr{Node: node(e, x.Span, typeOf(body)), Body: body, Cases: m.checked, Effects: c.effectCases(e, x.Span, effects, want)}
-}
-
-func isEffectCase(written *ast.Case) bool {
-	_, isEffect := written.Pattern.(*ast.EffectPattern)
-	return isEffect
-}
-
-func splitEffects(cases []*ast.Case) (ordinary, effects []*ast.Case) {
-	if !slices.ContainsFunc(cases, isEffectCase) {
-		return cases, nil
-	}
-	for _, written := range cases {
-		if isEffectCase(written) {
-			effects = append(effects, written)
-		} else {
-			ordinary = append(ordinary, written)
-		}
-	}
-	return ordinary, effects
-}
-
-// effectCases checks handlers of effects. The effect's answer is an abstract type, which each pattern may refine.
-func (c *Checker) effectCases(e *env.Env, span source.Span, cases []*ast.Case, want expectation) []*typed.Case {
-	if len(cases) == 0 {
-		return nil
-	}
-	c.ctx.Enter()
-	defer c.ctx.Leave()
-	ident := c.ctx.NewScopedIdent("%eff", c.ctx.NewScope())
-	e = e.AddType(ident, unify.NewAbstractType(nil, types.LowestLevel, types.Defined))
-	generic := c.ctx.Generic()
-	answer := generic.NewConstr(ident.Path())
-	m := match{span: span, scrutinee: generic.NewConstr(types.EffPath, answer), result: want, isHandler: true}
-	for _, written := range cases {
-		m.cases = append(m.cases, &ast.Case{Pattern: written.Pattern.(*ast.EffectPattern).Effect, Guard: written.Guard, Body: written.Body})
-	}
-	m.body = func(i int, inner *env.Env, result expectation, checked *typed.Case) {
-		switch k := cases[i].Pattern.(*ast.EffectPattern).Continuation.(type) {
-		case *ast.AnyPattern:
-		case *ast.VarPattern:
-			checked.Continuation = c.ctx.NewIdent(k.Name.Text)
-			t := generic.NewConstr(types.ContinuationPath, answer, c.ctx.Duplicate(want.typ))
-			variables := []Variable{{Ident: checked.Continuation, Type: t, Span: k.Span, Attrs: k.Attrs}}
-			inner = addValues(inner, variables)
-			c.trackPatternVariables(e, variables)
-		default:
-			diag.Failf(k.Loc(), "A continuation can only be bound to a name or to _.")
-		}
-		c.caseBody(inner, cases[i], result, checked)
-	}
-	c.checkMatch(e, &m)
-	return m.checked
 }

@@ -6,7 +6,6 @@ import (
 
 	"caravan/compiler/ast"
 	"caravan/compiler/diag"
-	"caravan/compiler/source"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/annot"
@@ -104,21 +103,6 @@ func (c *Checker) checkForm(e *env.Env, x ast.Expr, want expectation) typed.Expr
 		return &typed.UnreachableExpr{Node: node(e, x.Span, c.ctx.Instance(want.typ))}
 	}
 	panic(fmt.Sprintf("exprs: unknown expression %T", x))
-}
-
-func (c *Checker) identifier(e *env.Env, name *ast.LongIdent, span source.Span, inline inlineUse) typed.Expr {
-	path, value := e.LookupValue(name)
-	scheme := c.typeInBranch(path, value).Repr()
-	isInline := scheme.Kind == types.Constr && scheme.Path.IsInlineRecord()
-	if isInline && inline == inlineRejected ||
-		!isInline && inline == inlineRequired && (scheme.Kind == types.Var || scheme.Kind == types.Constr) {
-		diag.Failf(name.Span, inlineRecordEscape)
-	}
-	n := node(e, span, c.instantiate(span, value, scheme))
-	if value.Kind == types.RegularValue || value.Kind == types.PrimitiveValue {
-		return &typed.IdentExpr{Node: n, Path: path, Value: value}
-	}
-	return classIdentifier(n, path, value)
 }
 
 func (c *Checker) conditional(e *env.Env, x *ast.IfExpr, want expectation) typed.Expr {

@@ -18,7 +18,7 @@ func (c *Checker) letModule(e *env.Env, x *ast.LetModuleExpr, want expectation) 
 		decl := &types.ModuleDecl{Info: types.Info{Span: x.Name.Span}, Type: moduleType}
 		e.Track(x.Name.Text, decl)
 		result.Ident = c.ctx.NewScopedIdent(x.Name.Text, scope)
-		inner = e.AddModule(result.Ident, decl)
+		inner = e.Add(result.Ident, decl)
 	}
 	result.Body = c.check(inner, x.Body, want)
 	c.ctx.Leave()

@@ -354,3 +354,7 @@ func eachSubpattern(x ast.Pattern, visit func(ast.Pattern)) {
 		visit(child)
 	}
 }
+
+func (p *patternChecker) choice(want *types.Type) choice {
+	return choice{checker: p.Checker, scope: p.scope(), e: p.Env, construct: "pattern", use: types.Read, want: expectation{typ: want}}
+}

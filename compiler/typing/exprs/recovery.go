@@ -3,8 +3,6 @@ package exprs
 import (
 	"caravan/compiler/ast"
 	"caravan/compiler/diag"
-	"caravan/compiler/source"
-	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
 
@@ -56,25 +54,6 @@ func (c *Checker) Phrase(e *env.Env, check func()) (succeeded, doubtful bool) {
 		c.reporter.Report(failure)
 	}
 	return false, true
-}
-
-// maxSchemeSize is the most nodes that a value's type may have. Each definition can double the
-// size of the one before, so a short program could otherwise exhaust any machine.
-const maxSchemeSize = 200_000
-
-// instantiate returns the type of one use of value, given its scheme.
-func (c *Checker) instantiate(span source.Span, value *types.Value, scheme *types.Type) *types.Type {
-	if value.Doubtful {
-		c.doubt = max(c.doubt, usedDoubtfulValue)
-	}
-	before := c.ctx.NodeCount()
-	t := c.ctx.Instance(scheme)
-	if c.ctx.NodeCount()-before > maxSchemeSize {
-		failure := diag.Errorf(span, "The type of this value is too large: it has more than %d parts", maxSchemeSize)
-		failure.Code = diag.TooLarge
-		diag.Fail(failure.WithHint("A type doubles when a definition uses the one before it twice. An annotation with a type abbreviation stops that."))
-	}
-	return t
 }
 
 // placeholders returns the variables of bindings that could not be checked, each of type 'a.

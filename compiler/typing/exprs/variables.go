@@ -138,7 +138,7 @@ func (c *Checker) addModules(e *env.Env, variables []Variable) *env.Env {
 			signature := c.UnpackedType(e, v.Span, c.ctx.Instance(v.Type))
 			decl := &types.ModuleDecl{Info: types.Info{Span: v.Span}, Type: signature}
 			e.Track(v.Ident.Name, decl)
-			e = e.AddModule(v.Ident, decl)
+			e = e.Add(v.Ident, decl)
 		}
 	}
 	return e

@@ -17,7 +17,7 @@ func (u uses) ident(id *types.Ident, m mode) { u[id] = max(u[id], m) }
 
 func (u uses) path(path *types.Path, in *env.Env, m mode) {
 	if path.Kind != types.IdentPath {
-		u.ident(in.NormalizeValuePath(path).Head(), m.then(inspected))
+		u.ident(in.NormalizePrefix(path).Head(), m.then(inspected))
 		m = m.then(inspected)
 	}
 	u.ident(path.Head(), m)

@@ -130,7 +130,7 @@ func (in inclusion) functors(got, want *types.Functor) (typed.Coercion, *mismatc
 			param = in.env.Ctx.Rename(want.Param)
 		}
 		if param != nil {
-			in.env = in.env.AddModule(param, &types.ModuleDecl{Type: offered})
+			in.env = in.env.Add(param, &types.ModuleDecl{Type: offered})
 		}
 		if want.Param != nil {
 			in.subst = in.subst.AddModule(want.Param.Path(), param.Path())
@@ -174,7 +174,7 @@ func (in inclusion) signatures(got, want []types.Item) (typed.Coercion, *mismatc
 	var failures *mismatch
 	if missing != nil {
 		failures = in.missingItems(missing, got)
-		if slices.ContainsFunc(missing, func(item types.Item) bool { return kindOf(item.Decl) != valueKind }) {
+		if slices.ContainsFunc(missing, func(item types.Item) bool { return item.Namespace() != types.ValueNames }) {
 			return nil, failures
 		}
 	}
@@ -188,7 +188,7 @@ func (in inclusion) signatures(got, want []types.Item) (typed.Coercion, *mismatc
 		coercion, failure := in.items(*partner.item, want[i])
 		if failure != nil {
 			failures = failures.and(failure.in(want[i]))
-			if differences++; differences == maxMismatches || kindOf(want[i].Decl) != valueKind {
+			if differences++; differences == maxMismatches || want[i].Namespace() != types.ValueNames {
 				break
 			}
 		}
@@ -214,7 +214,7 @@ func (b *block) index(items []types.Item) (available map[component]provided, siz
 		if !item.HasField() {
 			continue
 		}
-		if kindOf(item.Decl) == moduleKind {
+		if item.Namespace() == types.ModuleNames {
 			if b.moduleFields == nil {
 				b.moduleFields = map[*types.Ident]int{}
 			}
@@ -238,12 +238,12 @@ func (b *block) bind(id *types.Ident) {
 
 // items checks two items of the same name and kind.
 func (in inclusion) items(got, want types.Item) (coercion typed.Coercion, failure *mismatch) {
-	if in.mark && kindOf(got.Decl) != extensionKind {
+	if in.mark && got.Namespace() != types.ConstructorNames {
 		got.Decl.Common().Usage.Mark(types.Exported)
 	}
 	match := in.matcher()
 	match.Alerts(got.Ident.Name, got.Decl.Common().Alerts, want.Decl.Common().Alerts)
-	if kindOf(got.Decl) == moduleKind {
+	if got.Namespace() == types.ModuleNames {
 		coercion, failure = in.modules(got, want)
 		return coercion, failure.inside("module " + got.Ident.Name)
 	}

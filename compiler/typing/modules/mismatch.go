@@ -147,9 +147,9 @@ func (in inclusion) missingItems(missing, got []types.Item) *mismatch {
 	return failure.in(missing[0])
 }
 
-func namesOf(items []types.Item, k kind) (names []string) {
+func namesOf(items []types.Item, k types.Namespace) (names []string) {
 	for _, item := range items {
-		if kindOf(item.Decl) == k && !item.Hidden {
+		if item.Namespace() == k && !item.Hidden {
 			names = append(names, item.Ident.Name)
 		}
 	}

@@ -9,64 +9,35 @@ import (
 	"caravan/compiler/typing/env"
 )
 
-// kind is the namespace of an item.
-type kind uint8
-
-const (
-	valueKind kind = iota
-	extensionKind
-	typeKind
-	moduleKind
-	moduleTypeKind
-	classKind
-	classTypeKind
-)
-
-func (k kind) String() string {
-	return [...]string{"value", "extension constructor", "type", "module", "module type", "class", "class type"}[k]
-}
-
-func (k kind) appearsInTypes() bool { return k >= typeKind }
-
-func kindOf(decl types.Decl) kind {
-	switch decl.(type) {
-	case *types.Value:
-		return valueKind
-	case *types.Extension:
-		return extensionKind
-	case *types.TypeDecl:
-		return typeKind
-	case *types.ModuleDecl:
-		return moduleKind
-	case *types.ModuleTypeDecl:
-		return moduleTypeKind
-	case *types.ClassDecl:
-		return classKind
-	}
-	return classTypeKind
-}
-
 // component is the name of an item, within its namespace.
 type component struct {
-	kind kind
+	kind types.Namespace
 	name string
 }
 
-func componentOf(item types.Item) component { return component{kindOf(item.Decl), item.Ident.Name} }
+func componentOf(item types.Item) component { return component{item.Namespace(), item.Ident.Name} }
 
 func (c component) names(item types.Item) bool {
-	return item.Ident.Name == c.name && kindOf(item.Decl) == c.kind
+	return item.Ident.Name == c.name && item.Namespace() == c.kind
 }
 
-func (c component) String() string { return c.kind.String() + " " + c.name }
+func (c component) String() string {
+	switch c.kind {
+	case types.TypeNames:
+		return "type " + c.name
+	case types.ConstructorNames:
+		return "extension constructor " + c.name
+	}
+	return c.kind.String() + " " + c.name
+}
 
 // definitionSize returns how many items, starting with item, one definition makes:
 // a class also defines a class type, and a class type also a type.
 func definitionSize(item types.Item) int {
-	switch kindOf(item.Decl) {
-	case classKind:
+	switch item.Namespace() {
+	case types.ClassNames:
 		return 3
-	case classTypeKind:
+	case types.ClassTypeNames:
 		return 2
 	}
 	return 1
@@ -139,7 +110,7 @@ func (b *contents) add(span source.Span, items []types.Item, included bool) {
 			} else {
 				b.claim(span, item, included)
 			}
-			b.current[name] = binding{int32(next), int32(end), included || name.kind == valueKind || types.IsRowName(name.name)}
+			b.current[name] = binding{int32(next), int32(end), included || name.kind == types.ValueNames || types.IsRowName(name.name)}
 		}
 		next = end
 	}
@@ -152,7 +123,7 @@ func (b *contents) claim(span source.Span, item types.Item, included bool) {
 		if !included {
 			span = firstSpan(item.Decl.Common().Span, span)
 		}
-		diag.Failf(span, "The %s %s is defined twice in one module. Only a value can be redefined.", name.kind, name.name)
+		diag.Failf(span, "The %s is defined twice in one module. Only a value can be redefined.", name)
 	}
 	b.shadow(span, name)
 }
@@ -165,8 +136,8 @@ func (b *contents) shadow(span source.Span, name component) {
 	for i := old.start; i < old.end; i++ {
 		b.hide(span, int(i))
 	}
-	if name.kind == typeKind {
-		if row, private := b.current[component{typeKind, name.name + types.RowSuffix}]; private && row.start < old.start {
+	if name.kind == types.TypeNames {
+		if row, private := b.current[component{types.TypeNames, name.name + types.RowSuffix}]; private && row.start < old.start {
 			b.hide(span, int(row.start))
 		}
 	}
@@ -174,7 +145,7 @@ func (b *contents) shadow(span source.Span, name component) {
 
 func (b *contents) hide(span source.Span, index int) {
 	item := &b.items[index]
-	if !item.Hidden && kindOf(item.Decl).appearsInTypes() {
+	if !item.Hidden && item.AppearsInPaths() {
 		if b.hiddenAt == nil {
 			b.hiddenAt = map[*types.Ident]source.Span{}
 		}
@@ -237,10 +208,10 @@ func (b *contents) mentionsHidden(item types.Item) (found bool) {
 
 // everything returns the exported items together with the hidden ones that they may mention.
 func (b *contents) everything() []types.Item {
-	return without(b.items, func(item types.Item) bool { return item.Hidden && !kindOf(item.Decl).appearsInTypes() })
+	return without(b.items, func(item types.Item) bool { return item.Hidden && !item.AppearsInPaths() })
 }
 
 // hidesModule reports whether an exported alias might have lost its target, and so need a field.
 func (b *contents) hidesModule() bool {
-	return b.anyHidden && slices.ContainsFunc(b.items, func(item types.Item) bool { return item.Hidden && kindOf(item.Decl) == moduleKind })
+	return b.anyHidden && slices.ContainsFunc(b.items, func(item types.Item) bool { return item.Hidden && item.Namespace() == types.ModuleNames })
 }

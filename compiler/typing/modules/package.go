@@ -74,7 +74,7 @@ func (c *Checker) checkPackageType(e *env.Env, span source.Span, pkg *types.Type
 	items := itemsOf(e, span, &types.NamedModuleType{Path: pkg.Path})
 	sig := draft{e, within(e, items), items}
 	for _, constraint := range syntax.Constraints {
-		edit{span, constraint.Name, typeKind, true, func(inner *env.Env, items []types.Item, index int) []types.Item {
+		edit{span, constraint.Name, types.TypeNames, true, func(inner *env.Env, items []types.Item, index int) []types.Item {
 			if manifest := items[index].Decl.(*types.TypeDecl).Manifest; manifest != nil {
 				diag.Failf(span, "The signature defines %s as %s already.\nThe type of a first-class module can constrain only abstract types.",
 					constraint.Name, printer.Type(inner, manifest))
@@ -128,7 +128,7 @@ func (c *Checker) CheckPack(e *env.Env, syntax ast.ModuleExpr, pkg *types.Type) 
 		root = named.Path
 	} else if len(pkg.Args) > 0 {
 		id := ctx.NewScopedIdent("Packed", ctx.NewScope())
-		root, inner = id.Path(), e.AddModule(id, &types.ModuleDecl{Type: module.Base().Type})
+		root, inner = id.Path(), e.Add(id, &types.ModuleDecl{Type: module.Base().Type})
 	}
 	ctx.Leave()
 

@@ -84,3 +84,12 @@ func eachDefinedName(item ast.Syntax, visit func(types.Namespace, ast.Name)) boo
 	}
 	return true
 }
+
+// recovering runs check and reports its error, if it has one, so that checking can go on.
+func recovering(e *env.Env, check func()) (succeeded bool) {
+	depth := e.Ctx.Depth()
+	if succeeded = e.Reporter.Guard(check); !succeeded {
+		e.Ctx.LeaveTo(depth)
+	}
+	return succeeded
+}

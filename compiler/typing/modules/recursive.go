@@ -87,10 +87,10 @@ func appendTypePaths(paths []*types.Path, e *env.Env, module *types.Path) []*typ
 	}
 	spendOn(e, sig.Items())
 	for _, item := range sig.Items() {
-		switch path := module.Dot(item.Ident.Name); kindOf(item.Decl) {
-		case typeKind:
+		switch path := module.Dot(item.Ident.Name); item.Namespace() {
+		case types.TypeNames:
 			paths = append(paths, path)
-		case moduleKind:
+		case types.ModuleNames:
 			paths = appendTypePaths(paths, e, path)
 		}
 	}
@@ -98,7 +98,7 @@ func appendTypePaths(paths []*types.Path, e *env.Env, module *types.Path) []*typ
 }
 
 func isRecursiveModule(item types.Item) bool {
-	return item.Rec != types.NotRec && kindOf(item.Decl) == moduleKind
+	return item.Rec != types.NotRec && item.Namespace() == types.ModuleNames
 }
 
 func hasRecursiveModules(m types.ModuleType) (found bool) {
@@ -219,7 +219,7 @@ func anchored(e *env.Env, anchor *types.Path, items []types.Item) []types.Item {
 			}
 			ctx := e.Ctx
 			outside, inside := ctx.NewConstr(path, ctx.Instances(declared.Params)...), ctx.NewConstr(item.Ident.Path(), ctx.Instances(decl.Params)...)
-			if unify.Compatible(e.AddType(item.Ident, decl), outside, inside) {
+			if unify.Compatible(e.Add(item.Ident, decl), outside, inside) {
 				equal := *decl
 				equal.Manifest = ctx.Generic().NewConstr(path, decl.Params...)
 				items[i].Decl = &equal

@@ -47,14 +47,14 @@ func strengthenItems(e *env.Env, items []types.Item, path *types.Path, aliasable
 				item = withModuleType(item, &types.Alias{Path: path.Dot(item.Ident.Name)})
 			} else if !aliasable {
 				item = withModuleType(item, strengthen(e, decl.Type, path.Dot(item.Ident.Name), false))
-				e = e.AddModule(item.Ident, decl)
+				e = e.Add(item.Ident, decl)
 			}
 		case *types.ModuleTypeDecl:
 			if decl.Type == nil || aliasable {
 				item.Decl = &types.ModuleTypeDecl{Info: decl.Info, Type: &types.NamedModuleType{Path: path.Dot(item.Ident.Name)}}
 			}
 			if !aliasable {
-				e = e.AddModuleType(item.Ident, decl)
+				e = e.Add(item.Ident, decl)
 			}
 		}
 		strong = append(strong, item)

@@ -124,15 +124,6 @@ func (c *Checker) staticItem(e *env.Env, syntax ast.Syntax, items *contents) *en
 	}
 }
 
-// recovering runs check and reports its error, if it has one, so that checking can go on.
-func recovering(e *env.Env, check func()) (succeeded bool) {
-	depth := e.Ctx.Depth()
-	if succeeded = e.Reporter.Guard(check); !succeeded {
-		e.Ctx.LeaveTo(depth)
-	}
-	return succeeded
-}
-
 // value checks a value declaration. After an error the value has every type.
 func (c *Checker) value(e *env.Env, syntax *ast.ValueDecl) (item types.Item, after *env.Env) {
 	if recovering(e, func() { item, after = c.decls.Value(e, syntax) }) {

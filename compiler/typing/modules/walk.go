@@ -6,7 +6,6 @@ import (
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 	"caravan/compiler/typing/printer"
-	"caravan/compiler/typing/unify"
 )
 
 // itemsOf returns the items of m, or fails if it is not a signature.
@@ -25,7 +24,7 @@ func itemsOf(e *env.Env, span source.Span, m types.ModuleType) []types.Item {
 func within(e *env.Env, items []types.Item) *env.Env {
 	var named []types.Item
 	for _, item := range items {
-		if kindOf(item.Decl).appearsInTypes() {
+		if item.AppearsInPaths() {
 			named = append(named, item)
 		}
 	}
@@ -133,67 +132,11 @@ func eachNode(decl types.Decl, visit func(*types.Type)) {
 	}
 }
 
-// lowerWeakVariables keeps the ungeneralised variables of m from being unified with anything newer than level.
-func lowerWeakVariables(ctx *types.Context, m types.ModuleType, level types.Level) {
-	eachItem(nil, m, func(_ *env.Env, item types.Item) {
-		eachNode(item.Decl, func(t *types.Type) {
-			if t.Kind == types.Var && t.Level > level && t.Level != types.GenericLevel {
-				ctx.SetLevel(t, level)
-			}
-		})
-	})
-}
-
-// reportWeakVariables reports each value of m whose type is not fully generalised.
-// A value that has no position of its own is reported at span.
-func (c *Checker) reportWeakVariables(e *env.Env, span source.Span, m types.ModuleType) {
-	if c.weakItems == 0 {
-		return
-	}
-	eachItem(e, m, func(e *env.Env, item types.Item) {
-		value, ok := item.Decl.(*types.Value)
-		if !ok || len(unify.WeakVars(e, value.Type)) == 0 {
-			return
-		}
-		e.Reporter.Report(diag.Errorf(firstSpan(value.Span, span), "%s has type %s\nA weak variable stands for one type, which nothing in this module fixes, so it cannot be exported.",
-			item.Ident.Name, printer.Scheme(e, value.Type)).WithHint("Add a type annotation, or give the definition an explicit parameter."))
-	})
-}
-
 func firstSpan(preferred, fallback source.Span) source.Span {
 	if preferred.IsZero() {
 		return fallback
 	}
 	return preferred
-}
-
-// definesTypes reports whether two modules of type m might differ in one of their types.
-func definesTypes(e *env.Env, m types.ModuleType) bool {
-	switch m := e.ExpandModuleType(m).(type) {
-	case *types.NamedModuleType:
-		return true
-	case *types.Functor:
-		return definesTypes(e, m.Result)
-	case *types.Signature:
-		spendOn(e, m.Items())
-		for _, item := range m.Items() {
-			defines := false
-			switch decl := item.Decl.(type) {
-			case *types.TypeDecl:
-				defines = decl.Manifest == nil || decl.Kind == types.AbstractType && decl.Private
-			case *types.Extension:
-				defines = decl.Record != nil
-			case *types.ModuleDecl:
-				defines = definesTypes(e, decl.Type)
-			case *types.ModuleTypeDecl:
-				defines = true
-			}
-			if defines {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // eachPath calls visit on every path of a type, a module or a module type in m.

@@ -60,7 +60,7 @@ func (d *draft) revise(items []types.Item) {
 type edit struct {
 	span source.Span
 	name *ast.LongIdent
-	kind kind
+	kind types.Namespace
 	// keepAliases leaves an enclosing module that is an alias as it is, once the change has been checked.
 	keepAliases bool
 	// change returns the signature's new items, given the index of the component. They live in e.
@@ -84,7 +84,7 @@ func (x edit) apply(sig draft) ([]types.Item, []*types.Path) {
 func (x edit) descend(e *env.Env, items []types.Item, names []string) ([]types.Item, []*types.Path) {
 	wanted := component{x.kind, names[0]}
 	if len(names) > 1 {
-		wanted.kind = moduleKind
+		wanted.kind = types.ModuleNames
 	}
 	index := 0
 	for index < len(items) && !wanted.names(items[index]) {
@@ -125,14 +125,14 @@ func replaced(items []types.Item, index int, decl types.Decl, constraint *ast.Wi
 func (c *Checker) withType(sig draft, constraint *ast.WithConstraint) []types.Item {
 	outer := sig.outer
 	var decl *types.TypeDecl
-	items, paths := edit{constraint.Span, constraint.Name, typeKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
+	items, paths := edit{constraint.Span, constraint.Name, types.TypeNames, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
 		var newRow types.Item
 		id := items[index].Ident
 		decl, newRow = c.decls.Refine(outer, e, id, items[index].Decl.(*types.TypeDecl), constraint.Type)
 		if newRow.Ident != nil {
 			e = e.Add(newRow.Ident, newRow.Decl)
 		}
-		isOldRow := component{typeKind, id.Name + types.RowSuffix}.names
+		isOldRow := component{types.TypeNames, id.Name + types.RowSuffix}.names
 		var oldRow *types.Ident
 		if i := slices.IndexFunc(items, isOldRow); i >= 0 {
 			oldRow = items[i].Ident
@@ -173,9 +173,9 @@ func (c *Checker) withType(sig draft, constraint *ast.WithConstraint) []types.It
 
 // checkRefinement checks that decl may replace the type item, whose private row is oldRow if it has one.
 func checkRefinement(e *env.Env, span source.Span, name *ast.LongIdent, item types.Item, oldRow *types.Ident, decl *types.TypeDecl) {
-	e = e.AddType(item.Ident, decl)
+	e = e.Add(item.Ident, decl)
 	if oldRow != nil {
-		e = e.AddType(oldRow, decl)
+		e = e.Add(oldRow, decl)
 	}
 	e.Ctx.ForgetExpansions()
 	defer e.Ctx.ForgetExpansions()
@@ -194,7 +194,7 @@ func refinementHeadline(name *ast.LongIdent) string {
 func (c *Checker) withModule(sig draft, constraint *ast.WithConstraint, removeAliases bool) []types.Item {
 	outer := sig.outer
 	target, decl := outer.LookupModule(constraint.Module)
-	items, paths := edit{constraint.Span, constraint.Name, moduleKind, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
+	items, paths := edit{constraint.Span, constraint.Name, types.ModuleNames, !constraint.Destructive, func(e *env.Env, items []types.Item, index int) []types.Item {
 		m, aliasable := decl.Type, !e.IsFunctorParam(target)
 		if !constraint.Destructive {
 			m, aliasable = strengthen(e, specificationOf(e, m, removeAliases), target, false), false
@@ -222,7 +222,7 @@ func (c *Checker) withModule(sig draft, constraint *ast.WithConstraint, removeAl
 func (c *Checker) withModuleType(sig draft, constraint *ast.WithConstraint) []types.Item {
 	outer := sig.outer
 	m := c.moduleType(outer, constraint.ModuleType)
-	items, paths := edit{constraint.Span, constraint.Name, moduleTypeKind, false, func(e *env.Env, items []types.Item, index int) []types.Item {
+	items, paths := edit{constraint.Span, constraint.Name, types.ModuleTypeNames, false, func(e *env.Env, items []types.Item, index int) []types.Item {
 		if original := innerType(items[index].Decl); original != nil {
 			if failure := c.inclusion(e, constraint.Span).equivalent(original, m); failure != nil {
 				diag.Fail(failure.diagnostic(constraint.Span, refinementHeadline(constraint.Name)))

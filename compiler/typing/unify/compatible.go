@@ -18,13 +18,6 @@ type compatibility struct {
 	met pairSet
 }
 
-func refuseIf(incompatible bool) *Error {
-	if incompatible {
-		return clash()
-	}
-	return nil
-}
-
 func (c *compatibility) check(a, b *types.Type) *Error {
 	if a, b = a.Repr(), b.Repr(); a == b || sameConstant(a, b) {
 		return nil

@@ -1,7 +1,3 @@
-// Package unify relates types to one another in an environment: unification,
-// with GADT equations in patterns; generality, equality, compatibility and
-// subtyping; and what these rest on, the expansion of abbreviations and the
-// keeping of levels and scopes.
 package unify
 
 import (
@@ -104,63 +100,9 @@ func (err *Error) done() *Error {
 	return err
 }
 
-// pairwise returns the first failure of relate on the corresponding members of two lists.
-func pairwise(as, bs []*types.Type, relate func(a, b *types.Type) *Error) *Error {
-	if len(as) != len(bs) {
+func refuseIf(incompatible bool) *Error {
+	if incompatible {
 		return clash()
 	}
-	for i, a := range as {
-		if err := relate(a, bs[i]); err != nil {
-			return err
-		}
-	}
 	return nil
-}
-
-// each returns the first failure of check on the members of list.
-func each(list []*types.Type, check func(*types.Type) *Error) *Error {
-	for _, t := range list {
-		if err := check(t); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// eachChild returns the first failure of check on the children of t.
-func eachChild(t *types.Type, check func(*types.Type) *Error) (err *Error) {
-	t.EachChild(func(child *types.Type) {
-		if err == nil {
-			err = check(child)
-		}
-	})
-	return err
-}
-
-// pairSet remembers the pairs of nodes that a comparison has met.
-type pairSet struct {
-	count int
-	few   [8]Pair
-	many  map[Pair]struct{}
-}
-
-func (s *pairSet) has(a, b *types.Type) bool {
-	_, found := s.many[Pair{a, b}]
-	return found || slices.Contains(s.few[:s.count], Pair{a, b})
-}
-
-// add reports whether the pair is new.
-func (s *pairSet) add(a, b *types.Type) bool {
-	switch {
-	case s.has(a, b):
-		return false
-	case s.count < len(s.few):
-		s.few[s.count] = Pair{a, b}
-		s.count++
-	case s.many == nil:
-		s.many = map[Pair]struct{}{{a, b}: {}}
-	default:
-		s.many[Pair{a, b}] = struct{}{}
-	}
-	return true
 }

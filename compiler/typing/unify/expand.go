@@ -13,7 +13,7 @@ func step(e *env.Env, t *types.Type, private bool) (*types.Type, *Error) {
 	decl := e.FindType(t.Path)
 	if decl == nil || decl.Manifest == nil || !private && !decl.IsTransparent() {
 		if decl == nil || t.Path.HasApply() {
-			if normal := e.NormalizeTypePath(t.Path); !normal.Same(t.Path) {
+			if normal := e.NormalizePrefix(t.Path); !normal.Same(t.Path) {
 				return e.Ctx.At(t.Level).NewConstr(normal, t.Args...), nil
 			}
 		}
@@ -197,56 +197,4 @@ func variances(e *env.Env, t *types.Type) []types.Variance {
 		return decl.Variance
 	}
 	return types.UnknownVariances(len(t.Args), false)
-}
-
-// Immediacy says whether every value of type t is an unboxed integer.
-func Immediacy(e *env.Env, t *types.Type) types.Immediacy {
-	immediacy := types.NotImmediate
-	t = t.Repr()
-	for steps := 0; t != nil && t.Kind == types.Constr && steps < maxUnfolding; steps++ {
-		t = skipRenamings(e, t, steps)
-		if decl := e.FindType(t.Path); decl != nil {
-			if immediacy = max(immediacy, decl.Immediacy); immediacy == types.Immediate {
-				return immediacy
-			}
-		}
-		t = tryStep(e, t, true)
-	}
-	if t == nil || t.Kind != types.Variant || !t.Row().Closed {
-		return immediacy
-	}
-	for _, c := range t.Row().Cases {
-		if field := c.Field.Repr(); field.Arg != nil || field.Kind == types.Either && !field.Constant {
-			return immediacy
-		}
-	}
-	return types.Immediate
-}
-
-// UnboxedRepresentation returns the type that represents t at run time, under
-// private abbreviations and [@@unboxed] wrappers. It is nil if the wrappers never end.
-func UnboxedRepresentation(e *env.Env, t *types.Type) *types.Type {
-	const maxWrappers = 1000
-	for range maxWrappers {
-		if t = ExpandPrivate(e, t); t.Kind != types.Constr {
-			return t
-		}
-		decl := e.FindType(t.Path)
-		if decl == nil || !decl.IsUnboxed() {
-			return t
-		}
-		var inner *types.Type
-		if decl.Kind == types.RecordType {
-			inner = decl.Labels[0].Type.Repr()
-		} else {
-			inner = decl.Constructors[0].ArgTypes()[0].Repr()
-		}
-		if inner.Kind == types.Poly {
-			inner = inner.Body()
-		}
-		if t = Apply(e, decl.Params, inner, t.Args); t == nil {
-			break
-		}
-	}
-	return nil
 }

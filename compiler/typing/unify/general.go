@@ -1,8 +1,6 @@
 package unify
 
 import (
-	"slices"
-
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
@@ -63,33 +61,6 @@ func (g *Generality) match(a, b *types.Type) *Error {
 		err = g.relateForms(headA, headB, g.match)
 	}
 	return err.within(a, b)
-}
-
-// heads expands a and b, unless comparing their arguments will do.
-func (c *comparison) heads(a, b *types.Type) (headA, headB *types.Type) {
-	if c.sameInjectiveAbbreviation(a, b) {
-		return a, b
-	}
-	return Expand(c.env, a), Expand(c.env, b)
-}
-
-// relateForms relates the children of two expanded nodes without rows, which must have the same form.
-func (c *comparison) relateForms(a, b *types.Type, relate func(a, b *types.Type) *Error) *Error {
-	switch {
-	case a.Kind == types.Nil && b.Kind == types.Field:
-		return failure(MissingMethod, First, b.Name)
-	case a.Kind != b.Kind || a.Kind == types.Var || a.Kind == types.Constr && !a.Path.Same(b.Path):
-		return clash()
-	case a.Kind == types.Arrow && !c.sameLabel(a, b, false):
-		return failure(LabelMismatch, First, a.Label().String(), b.Label().String())
-	case a.Kind == types.Package:
-		return c.relatePackages(a, b, relate)
-	case a.Kind == types.Poly:
-		return c.underPoly(a, b, relate)
-	case a.Kind == types.Univar:
-		return c.pairUnivars(a, b)
-	}
-	return pairwise(a.Args, b.Args, relate)
 }
 
 // instantiate links v to t. A weak variable may not capture the subject's variables.
@@ -205,33 +176,6 @@ func (g *Generality) field(a, b *types.RowField, flexible bool) *Error {
 		return pairwise(a.Conjuncts, g.align(a.Conjuncts, b.Conjuncts), g.match)
 	}
 	return matchAll(b.Conjuncts[0])
-}
-
-// align orders the conjuncts bs so that, where possible, each faces one of as that it might equal.
-// The order in which inference gathers conjuncts is an accident.
-func (c *comparison) align(as, bs []*types.Type) []*types.Type {
-	if len(bs) < 2 {
-		return bs
-	}
-	bs = slices.Clone(bs)
-	for i, a := range as {
-		isCandidate := func(b *types.Type) bool { return a.IsVar() == b.IsVar() && Compatible(c.env, a, b) }
-		if j := slices.IndexFunc(bs[i:], isCandidate); j > 0 {
-			bs[i], bs[i+j] = bs[i+j], bs[i]
-		}
-	}
-	return bs
-}
-
-// relateDecided relates a field that is present or absent to one that must be alike.
-func relateDecided(a, b *types.RowField, relate func(a, b *types.Type) *Error) *Error {
-	if a.Kind != b.Kind || (a.Arg == nil) != (b.Arg == nil) {
-		return clash()
-	}
-	if a.Arg == nil {
-		return nil
-	}
-	return relate(a.Arg, b.Arg)
 }
 
 // Matches checks that t and pattern can be unified without instantiating t. It changes neither.

@@ -15,15 +15,11 @@ func updateScope(ctx *types.Context, scope types.Level, t *types.Type) *Error {
 	return nil
 }
 
-// UpdateLevel lowers t to level, expanding the abbreviations that would be out of scope there.
-func UpdateLevel(e *env.Env, level types.Level, t *types.Type) *Error {
-	return updateLevel(e, level, t)
-}
-
 // EnforceLevel lowers t to the current level.
 func EnforceLevel(e *env.Env, t *types.Type) *Error { return UnifyVar(e, e.Ctx.NewVar(), t) }
 
-func updateLevel(e *env.Env, level types.Level, t *types.Type) *Error {
+// UpdateLevel lowers t to level, expanding the abbreviations that would be out of scope there.
+func UpdateLevel(e *env.Env, level types.Level, t *types.Type) *Error {
 	if t = t.Repr(); t.Level <= level {
 		return nil
 	}
@@ -41,7 +37,7 @@ func updateLevel(e *env.Env, level types.Level, t *types.Type) *Error {
 // confine gives t the level and scope of a node that it is about to replace.
 func confine(e *env.Env, replaced, t *types.Type) *Error {
 	level, scope := replaced.Level, replaced.Scope
-	if err := updateLevel(e, level, t); err != nil {
+	if err := UpdateLevel(e, level, t); err != nil {
 		return err
 	}
 	return updateScope(e.Ctx, scope, t)
@@ -135,56 +131,4 @@ func CheckScopeEscape(e *env.Env, level types.Level, t *types.Type) (err *Error)
 	}
 	t.Walk(&seen, visit)
 	return err
-}
-
-// LowerContravariant applies the relaxed value restriction: it keeps Generalize
-// from the variables of t that are not only in covariant positions.
-func LowerContravariant(e *env.Env, t *types.Type) {
-	if t.Repr().Level > e.Ctx.NonGenLevel {
-		r := restriction{env: e}
-		r.visit(t, false)
-	}
-}
-
-type restriction struct {
-	env *env.Env
-	// seen says whether a node has been visited in a dangerous position.
-	seen types.Map[bool]
-}
-
-func (r *restriction) visit(t *types.Type, dangerous bool) {
-	ctx := r.env.Ctx
-	t = t.Repr()
-	if was, visited := r.seen.Get(t); t.Level <= ctx.NonGenLevel || visited && (was || !dangerous) {
-		return
-	}
-	r.seen.Put(t, dangerous)
-	switch t.Kind {
-	case types.Var:
-		if dangerous {
-			ctx.SetLevel(t, ctx.NonGenLevel)
-		}
-	case types.Constr:
-		r.visitConstr(t, dangerous)
-	case types.Arrow:
-		r.visit(t.Param(), true)
-		r.visit(t.Result(), dangerous)
-	default:
-		t.EachChild(func(child *types.Type) { r.visit(child, dangerous || t.Kind == types.Package) })
-	}
-}
-
-func (r *restriction) visitConstr(t *types.Type, dangerous bool) {
-	if len(t.Args) == 0 {
-		return
-	}
-	if expansion := tryStep(r.env, t, false); expansion != nil && !IsContractive(r.env, t.Path) {
-		r.visit(expansion, dangerous)
-		return
-	}
-	for i, variance := range variances(r.env, t) {
-		if variance != types.Bivariant {
-			r.visit(t.Args[i], dangerous || variance.Has(types.MayWeak))
-		}
-	}
 }

@@ -15,7 +15,7 @@ func constraintOf(e *env.Env, pkg *types.Type, name string) (t *types.Type, abst
 		return pkg.Args[i], false
 	}
 	module := e.Ctx.NewIdent("Package")
-	inner := e.AddModule(module, &types.ModuleDecl{Type: &types.NamedModuleType{Path: pkg.Path}})
+	inner := e.Add(module, &types.ModuleDecl{Type: &types.NamedModuleType{Path: pkg.Path}})
 	path := module.Path()
 	for component := range strings.SplitSeq(name, ".") {
 		path = path.Dot(component)

@@ -72,7 +72,7 @@ func declareAbstract(e *env.Env, hint string, scope, level types.Level, origin t
 		}
 	}
 	id := e.Ctx.NewScopedIdent(name, scope)
-	return e.AddType(id, NewAbstractType(nil, scope, origin)), e.Ctx.At(level).NewConstr(id.Path())
+	return e.Add(id, NewAbstractType(nil, scope, origin)), e.Ctx.At(level).NewConstr(id.Path())
 }
 
 // isOwnType reports whether p is defined in the structure being checked, or predefined, so

@@ -3,18 +3,9 @@ package unify
 import (
 	"slices"
 
-	"caravan/compiler/ast"
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
-
-// comparison is what every relation between two types keeps track of.
-type comparison struct {
-	env     *env.Env
-	binders *binders
-	// inExpansion is set while the arguments of an abbreviation are matched with its constraints.
-	inExpansion bool
-}
 
 // binders pairs the univars of two Poly nodes being compared, as their occurrences meet.
 type binders struct {
@@ -124,12 +115,6 @@ func (c *comparison) checkUnivars(t *types.Type) *Error {
 		return nil
 	}
 	return freeUnivar(c.env, t, false)
-}
-
-// sameLabel compares the labels of two arrows. If lenient, only optional ones matter.
-func (c *comparison) sameLabel(a, b *types.Type, lenient bool) bool {
-	first, second := a.Label(), b.Label()
-	return first == second || (lenient || c.env.NoLabels) && first.Kind != ast.Optional && second.Kind != ast.Optional
 }
 
 // Quantify returns body quantified over vars. It is complete if they are all still distinct generic variables.

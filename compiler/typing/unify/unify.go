@@ -1,8 +1,6 @@
 package unify
 
 import (
-	"slices"
-
 	"caravan/compiler/types"
 	"caravan/compiler/typing/env"
 )
@@ -97,20 +95,6 @@ func (u *unifier) unifyVar(v, t *types.Type) *Error {
 		}
 	}
 	return err.within(v, t)
-}
-
-func sameConstant(a, b *types.Type) bool {
-	return a.Kind == types.Constr && b.Kind == types.Constr && len(a.Args) == 0 && len(b.Args) == 0 && a.Path.Same(b.Path)
-}
-
-// sameInjectiveAbbreviation reports whether a and b apply one abbreviation, and are equal only if their arguments are.
-func (c *comparison) sameInjectiveAbbreviation(a, b *types.Type) bool {
-	if a.Kind != types.Constr || b.Kind != types.Constr || !a.Path.Same(b.Path) || a.Path.IsPredefined() {
-		return false
-	}
-	decl := c.env.FindType(a.Path)
-	return decl != nil && decl.Manifest != nil && len(decl.Variance) == len(a.Args) && types.ArePlainParams(decl.Params) &&
-		!slices.ContainsFunc(decl.Variance, func(v types.Variance) bool { return !v.Has(types.Inj) })
 }
 
 // unifyUnexpanded unifies two applications of an injective abbreviation, whose expansions may be far larger.
@@ -210,7 +194,7 @@ func (u *unifier) unifyExpanded(a, headA, b, headB *types.Type) *Error {
 	}
 	level, scope := min(headA.Level, headB.Level), max(headA.Scope, headB.Scope)
 	for _, t := range [...]*types.Type{b, a, headB, headA} {
-		if err := updateLevel(u.env, level, t); err != nil {
+		if err := UpdateLevel(u.env, level, t); err != nil {
 			return err
 		}
 	}
