@@ -12,6 +12,20 @@ type layout struct {
 	read []bool
 	// fixed says that static data has this layout.
 	fixed bool
+	// places has, once it is known that some go, each slot's place among those that stay.
+	places []int64
+}
+
+func (l *layout) plan() {
+	if l.fixed || !slices.Contains(l.read, false) {
+		return
+	}
+	kept := int64(0)
+	for _, isRead := range l.read {
+		if l.places = append(l.places, kept); isRead {
+			kept++
+		}
+	}
 }
 
 type layoutKey struct {
@@ -54,8 +68,11 @@ func (o *optimiser) trimCaptures(live reached) {
 			layoutOf(data.Code[0]).fixed = true
 		}
 	}
+	for _, l := range byKey {
+		l.plan()
+	}
 	trimmed := func(name ir.Symbol) *layout {
-		if l := byName[name]; l != nil && !l.fixed && slices.Contains(l.read, false) {
+		if l := byName[name]; l != nil && l.places != nil {
 			return l
 		}
 		return nil
@@ -69,7 +86,7 @@ func (o *optimiser) trimCaptures(live reached) {
 			case in.Op == ir.OpClosure:
 				in.Args, makesTrimmed = keepRead(l, in.Args), true
 			case in.Op == ir.OpCapture && in.Imm < int64(len(l.read)):
-				in.Imm = int64(len(keepRead(l, l.read[:in.Imm])))
+				in.Imm = l.places[in.Imm]
 			}
 		}
 		if makesTrimmed {

@@ -159,7 +159,7 @@ func (s *splitter) finish(fn *simplify.Function) {
 	if !s.inlineWrappers(fn) && fn.Round == 0 {
 		s.improve(fn)
 	}
-	if s.called[fn.Name] && !fn.Item && !fn.Stub && !fn.NeverReturns && !fn.Body.NoPoll && s.options.Level > Classic {
+	if s.called[fn.Name] && !fn.Item && !fn.Stub && !fn.NeverReturns && !fn.Body.NoPoll && s.MakesWorkers() {
 		if plan := passes.PlanWorker(fn.Body, s.closureParams(fn), s.context); plan != nil {
 			s.makeWorker(fn, plan)
 		}

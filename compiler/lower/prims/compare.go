@@ -34,22 +34,13 @@ func (t table) addComparisons() {
 	for name, kind := range map[string]ir.Kind{
 		"int": ir.Int, "float": ir.BoxedFloat, "int32": ir.BoxedInt32, "int64": ir.BoxedInt64, "nativeint": ir.BoxedNativeint,
 	} {
-		t.add("caml_"+name+"_compare", 2, func(c *Call) ir.Var { return c.orderBase(kind, c.Args[0], c.Args[1]) })
+		t.add("caml_"+name+"_compare", 2, func(c *Call) ir.Var { return ir.Order(c, kind, c.Args[0], c.Args[1]) })
 	}
 }
 
 func (c *Call) testBase(cond ir.Cond, kind ir.Kind, x, y ir.Var) ir.Var {
-	switch {
-	case kind == ir.Int:
-		return c.Compare(cond, x, y)
-	case kind == ir.Float:
-		return c.testFloats(cond, x, y)
-	case kind == ir.BoxedFloat:
-		return c.testFloats(cond, c.Unbox(kind, x), c.Unbox(kind, y))
-	case kind != ir.String:
-		return c.Compare(cond, c.Unbox(kind, x), c.Unbox(kind, y))
-	case cond != ir.Eq && cond != ir.Ne:
-		return c.Compare(cond, c.orderBase(kind, x, y), c.Int(0))
+	if kind != ir.String || cond > ir.Ne {
+		return ir.Test(c, cond, kind, x, y)
 	}
 	equal := c.equalStrings(x, y)
 	if cond == ir.Ne {
@@ -67,7 +58,7 @@ func (c *Call) equalStrings(x, y ir.Var) ir.Var {
 	}
 	text, ok := c.Literal(y)
 	if !ok || len(text) > maxComparedLiteral || !c.param(0).Is(types.StringPath) {
-		return c.External("caml_string_equal", ir.FlagPure, ir.Int, x, y)
+		return ir.Test(c, ir.Eq, ir.String, x, y)
 	}
 	equal := c.Compare(ir.Eq, c.Op(ir.OpStringLength, ir.Int, x), c.Int(int64(len(text))))
 	if text == "" {
@@ -82,23 +73,4 @@ func (c *Call) equalStrings(x, y ir.Var) ir.Var {
 	c.Place(&differ)
 	c.Goto(&done, c.Bool(false))
 	return c.Join(&done, ir.Int)
-}
-
-func (c *Call) testFloats(cond ir.Cond, x, y ir.Var) ir.Var {
-	return c.OpImm(ir.OpFloatCompare, int64(cond), ir.Int, x, y)
-}
-
-func (c *Call) orderBase(kind ir.Kind, x, y ir.Var) ir.Var {
-	if kind == ir.String {
-		return c.External("caml_string_compare", ir.FlagPure, ir.Int, x, y)
-	}
-	if kind.IsBoxed() {
-		kind, x, y = kind.Unboxed(), c.Unbox(kind, x), c.Unbox(kind, y)
-	}
-	if kind != ir.Float {
-		return c.Op(ir.OpSub, ir.Int, c.Compare(ir.Gt, x, y), c.Compare(ir.Lt, x, y))
-	}
-	// NaN equals itself and is less than every other float.
-	ordered := c.Op(ir.OpSub, ir.Int, c.testFloats(ir.Gt, x, y), c.testFloats(ir.Lt, x, y))
-	return c.Op(ir.OpAdd, ir.Int, ordered, c.Op(ir.OpSub, ir.Int, c.testFloats(ir.Eq, x, x), c.testFloats(ir.Eq, y, y)))
 }

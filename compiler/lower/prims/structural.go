@@ -143,7 +143,7 @@ func (c *Call) requireEqual(shape repr.Shape, x, y ir.Var, differ *emit.Label) {
 func (c *Call) order(shape repr.Shape, x, y ir.Var) ir.Var {
 	switch shape.Form {
 	case repr.Base:
-		return c.orderBase(shape.Kind, x, y)
+		return ir.Order(c, shape.Kind, x, y)
 	case repr.Unknown:
 		return c.External("caml_compare", 0, ir.Int, x, y)
 	}
@@ -166,7 +166,7 @@ func (c *Call) orderInto(shape repr.Shape, x, y ir.Var, last bool, done *emit.La
 	case isLeaf && last:
 		c.Goto(done, c.order(shape, x, y))
 	case shape.Kind == ir.Int:
-		decide(c.Compare(ir.Ne, x, y), func() ir.Var { return c.orderBase(ir.Int, x, y) })
+		decide(c.Compare(ir.Ne, x, y), func() ir.Var { return ir.Order(c, ir.Int, x, y) })
 	case isLeaf:
 		order := c.order(shape, x, y)
 		decide(c.Compare(ir.Ne, order, c.Int(0)), func() ir.Var { return order })
@@ -195,7 +195,7 @@ func (c *Call) orderImmediate(shape repr.Shape, x, y ir.Var) ir.Var {
 		return order
 	}
 	return c.Choose(c.Compare(ir.Ne, order, c.Int(0)), ir.Int,
-		func() ir.Var { return order }, func() ir.Var { return c.orderBase(ir.Int, x, y) })
+		func() ir.Var { return order }, func() ir.Var { return ir.Order(c, ir.Int, x, y) })
 }
 
 // walker is what a comparison does on its way through two values.

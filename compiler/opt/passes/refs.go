@@ -34,6 +34,9 @@ func Refs(f *ir.Func, context *Context) bool {
 			}
 		}
 	}
+	if left > maxLongRefs {
+		left -= leaveLongRefs(f, local)
+	}
 	if left == 0 {
 		return false
 	}
@@ -58,6 +61,35 @@ func Refs(f *ir.Func, context *Context) bool {
 	loaded.apply(f)
 	Prune(f, context)
 	return true
+}
+
+// A ref is long if it changes and lives across more than maxShortEdges edges. Each edge would carry each such ref, so a
+// function with more than maxLongRefs, as a generated reader of a large record is, keeps them on the heap.
+const maxShortEdges, maxLongRefs = 128, 32
+
+// leaveLongRefs removes the long refs from local if there are too many, and returns how many it removed.
+func leaveLongRefs(f *ir.Func, local []*ir.Instr) int {
+	edgesBefore := make([]int, len(f.Blocks)+1)
+	for _, b := range f.Blocks {
+		edgesBefore[b.ID+1] = edgesBefore[b.ID] + len(b.Succs)
+	}
+	homes, changes, long := f.Homes(), map[ir.Var]bool{}, map[ir.Var]bool{}
+	for b, in := range f.Instrs() {
+		if in.Op != ir.OpField && in.Op != ir.OpSetField || local[in.Args[0]] == nil {
+			continue
+		}
+		ref := in.Args[0]
+		if changes[ref] = changes[ref] || in.Op == ir.OpSetField; changes[ref] && edgesBefore[b.ID]-edgesBefore[homes[ref]] > maxShortEdges {
+			long[ref] = true
+		}
+	}
+	if len(long) <= maxLongRefs {
+		return 0
+	}
+	for ref := range long {
+		local[ref] = nil
+	}
+	return len(long)
 }
 
 func isAccess(f *ir.Func, in, alloc *ir.Instr) bool {

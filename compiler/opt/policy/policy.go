@@ -155,3 +155,8 @@ func New(level Level, disabled []string) Policy {
 
 // Does reports whether t is switched on.
 func (p *Policy) Does(t Transformation) bool { return p.enabled&(1<<t) != 0 }
+
+// MakesWorkers reports whether any transformation that changes a signature is switched on.
+func (p *Policy) MakesWorkers() bool {
+	return p.Does(DeadArguments) || p.Does(UnboxCalls) || p.Does(UnpackCalls) || p.Does(LiftCaptures)
+}

@@ -9,16 +9,12 @@ import (
 // Most comparisons of strings are decided by their first words, so that test is made in line. This happens once bodies
 // are settled, since it would make them look larger than they are to their callers.
 
-const (
-	stringEqual   = "caml_string_equal"
-	stringCompare = "caml_string_compare"
-	// maxInlineString is the length of the longest constant that is compared wholly in line.
-	maxInlineString = 23
-)
+// maxInlineString is the length of the longest constant that is compared wholly in line.
+const maxInlineString = 23
 
 // HasFastPath reports whether simplifying a settled body would expand the call in.
 func (u *Unit) HasFastPath(in *ir.Instr) bool {
-	return in.Op == ir.OpExternal && in.Flags&ir.FlagUnspecialised == 0 && (in.Sym == stringEqual || in.Sym == stringCompare) &&
+	return in.Op == ir.OpExternal && in.Flags&ir.FlagUnspecialised == 0 && (in.Sym == ir.StringEqual || in.Sym == ir.StringCompare) &&
 		u.Does(policy.FastPaths)
 }
 
@@ -78,7 +74,7 @@ func (s *simplifier) stringFastPath(site *callSite) ir.Var {
 	x, y := site.instr.Args[0], site.instr.Args[1]
 	o := &outcome{simplifier: s}
 	words := func(v ir.Var) ir.Var { return s.op(ir.OpLength, 0, ir.Int, v) }
-	if site.instr.Sym == stringEqual {
+	if site.instr.Sym == ir.StringEqual {
 		if s.IsConst(x) {
 			x, y = y, x
 		}
@@ -114,7 +110,7 @@ func (s *simplifier) equalToConstant(site *callSite, cond ir.Cond) ir.Var {
 	if s.IsConst(x) {
 		x, y = y, x
 	}
-	if s.Vars[y].Form != ir.Address || s.IsConst(x) || cond > ir.Ne {
+	if s.Vars[y].Form != ir.Address || s.IsConst(x) {
 		return ir.NoVar
 	}
 	data := s.Data(s.Vars[y].Sym)

@@ -7,15 +7,18 @@ import (
 	"caravan/runtime/abi"
 )
 
-// ordering stands for compare itself among the comparisons.
-const ordering = ir.Below
-
-var comparisons = map[ir.Symbol]ir.Cond{
-	"caml_equal": ir.Eq, "caml_notequal": ir.Ne, "caml_lessthan": ir.Lt, "caml_lessequal": ir.Le,
-	"caml_greaterthan": ir.Gt, "caml_greaterequal": ir.Ge, "caml_compare": ordering,
+// comparison is one of the polymorphic comparisons: a test, or else compare itself.
+type comparison struct {
+	cond   ir.Cond
+	orders bool
 }
 
-const hashPrimitive = "caml_hash"
+var comparisons = map[ir.Symbol]comparison{
+	"caml_equal": {cond: ir.Eq}, "caml_notequal": {cond: ir.Ne}, "caml_lessthan": {cond: ir.Lt}, "caml_lessequal": {cond: ir.Le},
+	"caml_greaterthan": {cond: ir.Gt}, "caml_greaterequal": {cond: ir.Ge}, "caml_compare": {orders: true},
+}
+
+func (c comparison) isEquality() bool { return !c.orders && c.cond <= ir.Ne }
 
 func (s *simplifier) kindOf(v ir.Var) ir.Kind { return fold.KindOf(s, s.Describe(v)) }
 
@@ -27,8 +30,8 @@ func (s *simplifier) external(site *callSite) []ir.Var {
 	}
 	if s.unit.Does(policy.Comparisons) && in.Flags&ir.FlagUnspecialised == 0 {
 		var result ir.Var
-		if cond, ok := comparisons[in.Sym]; ok && len(in.Args) == 2 {
-			result = s.polymorphicCompare(site, cond)
+		if how, ok := comparisons[in.Sym]; ok && len(in.Args) == 2 {
+			result = s.polymorphicCompare(site, how)
 		} else if in.Sym == hashPrimitive && len(in.Args) == 4 {
 			result = s.hash(in.Args[0], in.Args[1], in.Args[2], in.Args[3])
 		}
@@ -39,21 +42,23 @@ func (s *simplifier) external(site *callSite) []ir.Var {
 	return s.emitCall(site, nil)
 }
 
-func (s *simplifier) polymorphicCompare(site *callSite, cond ir.Cond) ir.Var {
+func (s *simplifier) polymorphicCompare(site *callSite, how comparison) ir.Var {
 	x, y := site.instr.Args[0], site.instr.Args[1]
-	if cond == ordering && (s.isPlain(x) || s.isPlain(y)) && s.frame.isZeroTest(site) {
+	if how.orders && (s.isPlain(x) || s.isPlain(y)) && s.frame.isZeroTest(site) {
 		// Only NaN makes `compare x y = 0` differ from `x = y`.
-		cond = ir.Ne
+		how = comparison{cond: ir.Ne}
 	}
 	known, other := s.kindOf(x), y
 	if known == ir.Value {
 		known, other = s.kindOf(y), x
 	}
 	switch {
+	case known == ir.Value && how.isEquality():
+		return s.equalToConstant(site, how.cond)
 	case known == ir.Value:
-		return s.equalToConstant(site, cond)
-	case s.kindOf(other) == known, known == ir.Int && cond <= ir.Ne:
-		return s.compareAs(known, cond, x, y)
+		return ir.NoVar
+	case s.kindOf(other) == known, known == ir.Int && how.isEquality():
+		return s.compareAs(known, how, x, y)
 	case known != ir.Int && known != ir.BoxedFloat && known != ir.String || s.kindOf(other) != ir.Value:
 		return ir.NoVar
 	}
@@ -69,7 +74,7 @@ func (s *simplifier) polymorphicCompare(site *callSite, cond ir.Cond) ir.Var {
 	}
 	o := &outcome{simplifier: s}
 	if s.Block != nil {
-		o.give(s.compareAs(known, cond, x, y))
+		o.give(s.compareAs(known, how, x, y))
 	}
 	s.arriveRarely(&generic)
 	return o.orCall(site)
@@ -102,89 +107,24 @@ func (s *simplifier) require(test ir.Var, want bool, otherwise *label) {
 }
 
 // compareAs compares two values of one kind.
-func (s *simplifier) compareAs(kind ir.Kind, cond ir.Cond, x, y ir.Var) ir.Var {
-	compare := ir.OpCompare
-	switch {
-	case kind == ir.String:
-		name := ir.Symbol(stringCompare)
-		if cond <= ir.Ne {
-			name, cond = stringEqual, cond.Negated()
-		}
-		result := s.emit(ir.Instr{Op: ir.OpExternal, Sym: name, Flags: ir.FlagPure, Args: s.Operands(x, y)}, ir.Int)
-		if cond == ordering {
-			return result
-		}
-		x, y = result, s.Int(0)
-	case kind.IsBoxed():
-		x, y = s.op(ir.OpUnbox, int64(kind), kind.Unboxed(), x), s.op(ir.OpUnbox, int64(kind), kind.Unboxed(), y)
-		if kind == ir.BoxedFloat {
-			compare = ir.OpFloatCompare
-		}
+func (s *simplifier) compareAs(kind ir.Kind, how comparison, x, y ir.Var) ir.Var {
+	if how.orders {
+		return ir.Order(folding{s}, kind, x, y)
 	}
-	test := func(cond ir.Cond, x, y ir.Var) ir.Var { return s.op(compare, int64(cond), ir.Int, x, y) }
-	if cond != ordering {
-		return test(cond, x, y)
-	}
-	order := s.op(ir.OpSub, 0, ir.Int, test(ir.Gt, x, y), test(ir.Lt, x, y))
-	if kind == ir.BoxedFloat {
-		// NaN equals itself and is less than every other float.
-		order = s.op(ir.OpAdd, 0, ir.Int, order, s.op(ir.OpSub, 0, ir.Int, test(ir.Eq, x, x), test(ir.Eq, y, y)))
-	}
-	return order
+	return ir.Test(folding{s}, how.cond, kind, x, y)
 }
 
-// maxHashedInLine bounds the integers and blocks of a value whose hash is computed in line.
-const maxHashedInLine = 10
+// folding is the simplifier as an ir.Emitter.
+type folding struct{ *simplifier }
 
-// hashedWords returns what Hashtbl.hash mixes in for v, breadth first, if v is an integer or fresh blocks of a few.
-func (s *simplifier) hashedWords(v ir.Var) (parts []fold.Value, ok bool) {
-	parts = append(parts, s.Describe(v))
-	for i := 0; i < len(parts); i++ {
-		switch part := parts[i]; {
-		case fold.KindOf(s, part) == ir.Int:
-		case !part.DefinedBy(ir.OpAlloc) || part.Def.Flags&ir.FlagMutable != 0 || part.Def.Imm >= abi.ForcingTag ||
-			len(parts)+len(part.Def.Args) > maxHashedInLine:
-			return nil, false
-		default:
-			header := abi.Header(len(part.Def.Args), uint8(part.Def.Imm))
-			parts[i] = fold.Value{VarInfo: s.Vars[s.Word(int64(header))]}
-			for _, field := range part.Def.Args {
-				parts = append(parts, s.Describe(field))
-			}
-		}
-	}
-	return parts, true
+func (f folding) OpImm(op ir.Op, imm int64, result ir.Kind, args ...ir.Var) ir.Var {
+	return f.op(op, imm, result, args...)
 }
 
-// hash computes Hashtbl.hash in line: a round of MurmurHash3 for each integer and header, and its finaliser, in 32 bits.
-func (s *simplifier) hash(count, limit, seed, v ir.Var) ir.Var {
-	parts, ok := s.hashedWords(v)
-	covers := func(bound ir.Var) bool {
-		return s.Vars[bound].Form == ir.Number && s.Vars[bound].Bits >= int64(len(parts))
-	}
-	if !ok || !covers(count) || len(parts) > 1 && !covers(limit) {
-		return ir.NoVar
-	}
-	word := func(op ir.Op, x, y ir.Var) ir.Var { return s.op(op, 0, ir.Word, x, y) }
-	with := func(op ir.Op, x ir.Var, n int64) ir.Var { return word(op, x, s.Word(n)) }
-	low := func(x ir.Var) ir.Var { return with(ir.OpWordAnd, x, 1<<32-1) }
-	// Multiplying by a factor that is sign-extended gives the same low bits, with a shorter instruction.
-	times := func(x ir.Var, factor uint32) ir.Var { return with(ir.OpWordMul, x, int64(int32(factor))) }
-	rotate := func(x ir.Var, n int64) ir.Var {
-		return word(ir.OpWordOr, with(ir.OpWordShl, x, n), with(ir.OpWordShr, low(x), 32-n))
-	}
-	spread := func(x ir.Var, n int64) ir.Var { return word(ir.OpWordXor, x, with(ir.OpWordShr, low(x), n)) }
+func (f folding) Unbox(kind ir.Kind, boxed ir.Var) ir.Var {
+	return f.op(ir.OpUnbox, int64(kind), kind.Unboxed(), boxed)
+}
 
-	h := s.op(ir.OpUntag, 0, ir.Word, seed)
-	for _, part := range parts {
-		n := s.variable(part)
-		if part.Kind != ir.Word {
-			tagged := with(ir.OpWordAdd, with(ir.OpWordShl, s.op(ir.OpUntag, 0, ir.Word, n), 1), 1)
-			n = word(ir.OpWordXor, word(ir.OpWordXor, with(ir.OpWordSar, tagged, 32), with(ir.OpWordSar, tagged, 63)), tagged)
-		}
-		h = word(ir.OpWordXor, times(rotate(times(n, 0xcc9e2d51), 15), 0x1b873593), h)
-		h = with(ir.OpWordAdd, times(rotate(h, 13), 5), 0xe6546b64-1<<32)
-	}
-	h = spread(times(spread(times(spread(h, 16), 0x85ebca6b), 13), 0xc2b2ae35), 16)
-	return s.op(ir.OpTag, 0, ir.Int, with(ir.OpWordAnd, h, 1<<30-1))
+func (f folding) External(name ir.Symbol, flags ir.Flags, result ir.Kind, args ...ir.Var) ir.Var {
+	return f.emit(ir.Instr{Op: ir.OpExternal, Sym: name, Flags: flags, Args: f.Operands(args...)}, result)
 }

@@ -21,7 +21,7 @@ func (s *simplifier) rewrite(in *ir.Instr, kind ir.Kind, a, b fold.Value) ir.Var
 		if a.Form != ir.Variable && b.Form == ir.Variable {
 			return s.op(ir.OpCompare, int64(ir.Cond(in.Imm).Swapped()), ir.Int, b.Var, a.Var)
 		}
-		return s.comparison(ir.Cond(in.Imm), a, b)
+		return s.compareWithNumber(ir.Cond(in.Imm), a, b)
 	case ir.OpTag:
 		if a.DefinedBy(ir.OpUntag) {
 			return a.Def.Args[0]
@@ -122,7 +122,7 @@ func isBoolean(v fold.Value) bool {
 	return v.DefinedBy(ir.OpCompare) || v.DefinedBy(ir.OpFloatCompare) || v.DefinedBy(ir.OpIsInt)
 }
 
-func (s *simplifier) comparison(cond ir.Cond, a, b fold.Value) ir.Var {
+func (s *simplifier) compareWithNumber(cond ir.Cond, a, b fold.Value) ir.Var {
 	if b.Form != ir.Number {
 		return ir.NoVar
 	}
