@@ -30,9 +30,10 @@ var roundPasses = []pass{
 var finalPasses = []pass{
 	{policy.Bounds, passes.Bounds},
 	{policy.Sink, passes.Sink},
+	{policy.Polls, passes.Polls},
+	{policy.Peel, passes.Peel},
 	{policy.Hoist, passes.Hoist},
 	{policy.Selects, passes.Selects},
-	{policy.Polls, passes.Polls},
 	// Nothing may move an allocation after this.
 	{policy.Barriers, passes.Barriers},
 }

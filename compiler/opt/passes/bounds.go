@@ -162,6 +162,9 @@ func (p *prover) isNatural(v ir.Var, at int32, depth int) bool {
 	if c, ok := p.counters[v]; ok && (c.up && p.isNatural(c.start, c.entry, depth-1) || !c.up && c.last != ir.NoVar && natural(c.last)) {
 		return true
 	}
+	if base, step := p.offset(v); isStride(step) && step > 0 && p.counters[base].up && p.isBelowGreatest(p.counters[base].last) && natural(base) {
+		return true
+	}
 	switch {
 	case p.isLength(v), p.isByte(value),
 		value.DefinedBy(ir.OpAnd) && (natural(value.Def.Args[1]) || natural(value.Def.Args[0])),

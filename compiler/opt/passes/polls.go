@@ -17,8 +17,8 @@ func Polls(f *ir.Func, context *Context) bool {
 	}
 	p := newProver(f, context)
 	changes, dropped := make([]change, len(f.Vars)), false
-	for header, body := range leafLoops(f, p.graph) {
-		if p.isShort(f.Blocks[header]) || p.stepsThroughBlock(body, changes) {
+	for _, body := range leafLoops(f, p.graph) {
+		if p.isShort(body[0]) || newLoop(p, nil, body).stepsThroughBlock(changes) {
 			for _, b := range body {
 				dropPolls(b)
 			}
@@ -29,25 +29,6 @@ func Polls(f *ir.Func, context *Context) bool {
 		Prune(f, context)
 	}
 	return false
-}
-
-// leafLoops returns the blocks of the loops that hold no loop and no call, by header.
-func leafLoops(f *ir.Func, g *ir.Graph) map[int32][]*ir.Block {
-	bodies := map[int32][]*ir.Block{}
-	for _, b := range f.Blocks {
-		if loop := g.Loop[b.ID]; loop != ir.NoLoop {
-			bodies[loop] = append(bodies[loop], b)
-		}
-	}
-	for _, b := range f.Blocks {
-		if g.IsHeader(b.ID) {
-			delete(bodies, g.Outer[b.ID])
-		}
-		if slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool { return in.Op.IsCall() }) {
-			delete(bodies, g.Loop[b.ID])
-		}
-	}
-	return bodies
 }
 
 func dropPolls(b *ir.Block) {
@@ -76,17 +57,12 @@ const (
 )
 
 // stepsThroughBlock reports whether every turn of a loop reads or writes at a stepping index. It leaves changes clear.
-func (p *prover) stepsThroughBlock(body []*ir.Block, changes []change) (found bool) {
-	header, preds := body[0], p.graph.Preds(body[0].ID)
-	first, _ := slices.BinarySearch(preds, header.ID)
-	latches, everyTurn := preds[first:], preds[first]
-	for _, latch := range latches {
-		everyTurn = p.graph.Common(everyTurn, latch)
-	}
+func (l *loop) stepsThroughBlock(changes []change) (found bool) {
+	header, latches := l.body[0], l.latches()
 	var defined []ir.Var
-	for _, b := range body {
+	for _, b := range l.body {
 		for i, v := range b.Params {
-			if changes[v], defined = erratic, append(defined, v); b == header && p.isStepped(v, i, latches) {
+			if changes[v], defined = erratic, append(defined, v); b == header && l.isStepped(v, i, latches) {
 				changes[v] = stepping
 			}
 		}
@@ -94,10 +70,10 @@ func (p *prover) stepsThroughBlock(body []*ir.Block, changes []change) (found bo
 			in := &b.Instrs[i]
 			switch in.Op {
 			case ir.OpElement, ir.OpSetElement, ir.OpLoad, ir.OpStore:
-				found = found || changes[in.Args[1]] == stepping && p.graph.Dominates(b.ID, everyTurn)
+				found = found || changes[in.Args[1]] == stepping && l.runsEveryTurn(b)
 			}
 			for v := in.Dst; v < in.Dst+ir.Var(in.Results); v++ {
-				changes[v], defined = p.changeOf(in, changes), append(defined, v)
+				changes[v], defined = l.changeOf(in, changes), append(defined, v)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"cmp"
 	"slices"
 
 	"caravan/compiler/ir"
@@ -36,7 +35,7 @@ func Thread(f *ir.Func, context *Context) bool {
 		}
 	}
 	if len(t.copies) > 0 {
-		t.repair()
+		repairCopies(f, t.copies)
 	}
 	if len(t.copies) > 0 || split {
 		Prune(f, context)
@@ -76,12 +75,6 @@ type threader struct {
 type binding struct {
 	v     ir.Var
 	value fold.Value
-}
-
-// copied says that original, defined in home, has the value of twin at the end of block.
-type copied struct {
-	original, twin ir.Var
-	home, block    *ir.Block
 }
 
 func (t *threader) value(v ir.Var) fold.Value {
@@ -174,59 +167,5 @@ func (t *threader) extend(start *ir.Block, path []*ir.Block, target *ir.Block) {
 	}
 	if target != nil {
 		start.Exit, start.Args, start.Succs = ir.Jump, nil, []*ir.Block{target}
-	}
-}
-
-// repair makes each use of a copied variable see whichever definition reaches it.
-func (t *threader) repair() {
-	f := t.f
-	// A twin can itself be a copied variable, but an earlier one, so the variables are taken in program order.
-	slices.SortStableFunc(t.copies, func(a, b copied) int {
-		return cmp.Or(cmp.Compare(a.home.ID, b.home.ID), cmp.Compare(a.original, b.original))
-	})
-	m := newMerger(f)
-	type uses struct {
-		home   *ir.Block
-		blocks []*ir.Block
-		twins  []*copied
-	}
-	users := make([]*uses, len(f.Vars))
-	for _, c := range t.copies {
-		users[c.original] = &uses{home: c.home}
-	}
-	for _, b := range f.Blocks {
-		for _, v := range b.Operands() {
-			if u := users[*v]; u != nil && u.home != b && (len(u.blocks) == 0 || u.blocks[len(u.blocks)-1] != b) {
-				u.blocks = append(u.blocks, b)
-			}
-		}
-	}
-	for i := range t.copies {
-		if c := &t.copies[i]; users[c.twin] != nil && users[c.twin].home != c.block && c.block.ID >= 0 {
-			users[c.twin].twins = append(users[c.twin].twins, c)
-		}
-	}
-	for rest := t.copies; len(rest) > 0; {
-		original := rest[0].original
-		u := users[original]
-		if m.begin(f.Kind(original)); u.home.ID >= 0 {
-			m.assign(u.home, original)
-		}
-		for ; len(rest) > 0 && rest[0].original == original; rest = rest[1:] {
-			if rest[0].block.ID >= 0 {
-				m.assign(rest[0].block, rest[0].twin)
-			}
-		}
-		for _, c := range u.twins {
-			c.twin = m.entering(c.block)
-		}
-		for _, b := range u.blocks {
-			value := m.entering(b)
-			for _, v := range b.Operands() {
-				if *v == original {
-					*v = value
-				}
-			}
-		}
 	}
 }

@@ -55,6 +55,7 @@ const (
 	FastPaths
 	OnlyUse
 	Bounds
+	Peel
 	Hoist
 	Barriers
 	Selects
@@ -103,6 +104,7 @@ var table = [count]struct {
 	OnlyUse:            {"only-use", O2},
 	Bounds:             {"bounds", O2},
 	Polls:              {"polls", O2},
+	Peel:               {"peel", O2},
 	Hoist:              {"hoist", O2},
 	Barriers:           {"barriers", O2},
 	Selects:            {"selects", O2},

@@ -82,7 +82,7 @@ func (s *simplifier) judge(c *candidate) Decision {
 		d.Reason = IsRecursive
 	case requested:
 		d.Reason = Requested
-	case fn.Functor && u.Does(policy.Functors) && s.runsOnce():
+	case fn.Functor && u.Does(policy.Functors) && s.runsOnce() && u.budget > -baseBudget:
 		d.Reason = IsFunctor
 	case c.fromSource || c.isOnlyUse && fn.Size <= onlyUseFactor*u.MaxInlined:
 		d.Reason = OnlyUse
@@ -104,7 +104,9 @@ func (s *simplifier) admit(c *candidate, why Reason) *frame {
 	if fn.single = false; why == OnlyUse && fr.isLowered && fn.Name == fn.source.Name {
 		// The code has only moved here, and brings its own allowance along.
 		s.owner.work, fr.depth = s.owner.work+fn.Size*s.unit.Growth, 0
-	} else if why != IsFunctor {
+	} else if why == IsFunctor {
+		s.unit.budget -= fn.Size
+	} else {
 		s.owner.work -= fn.Size
 	}
 	return fr

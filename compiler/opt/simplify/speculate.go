@@ -75,6 +75,7 @@ func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit i
 		}
 		return guesses[v].Value
 	}
+	isVariable := func(v ir.Var) bool { return value(v).Form == ir.Variable }
 	isCode := func(v ir.Var) bool { return guesses[v].Var != ir.NoVar && s.functionOf(guesses[v].Var) != nil }
 	callee := func(apply *ir.Instr) *Function { return s.functionOf(guesses[apply.Args[len(apply.Args)-1]].Var) }
 	reached[0] = true
@@ -98,6 +99,10 @@ func (s *simplifier) speculate(site *callSite, fn *Function) (residue, benefit i
 					}
 					continue
 				}
+			}
+			if in.Op == ir.OpAlloc && in.Flags&ir.FlagMutable == 0 && !slices.ContainsFunc(in.Args, isVariable) {
+				// It becomes static data.
+				continue
 			}
 			size += instrSize(in)
 			switch {
