@@ -19,9 +19,6 @@ type varState struct {
 	closure *Function
 }
 
-// scope is a built block's place in the dominator tree.
-type scope struct{ parent, depth int32 }
-
 // label collects the edges into a block that has not been built yet.
 type label struct {
 	first, last int32 // in simplifier.edges, plus one
@@ -72,7 +69,7 @@ func (s *simplifier) definition(v ir.Var) *ir.Instr {
 }
 
 func (s *simplifier) refined(v ir.Var) ir.Var {
-	if state := s.state(v); state.equals != ir.NoVar && s.dominates(state.equalsIn) {
+	if state := s.state(v); state.equals != ir.NoVar && s.tree.dominates(state.equalsIn) {
 		return state.equals
 	}
 	return v
@@ -85,25 +82,15 @@ func (s *simplifier) variable(value fold.Value) ir.Var {
 	return value.Var
 }
 
-// dominates reports whether a block dominates the one being built.
-func (s *simplifier) dominates(block int32) bool {
-	depth := s.scopes[block].depth
-	return int(depth) < len(s.path) && s.path[depth] == block
-}
-
 func (s *simplifier) newBlock(dominator int32) *ir.Block {
-	s.scopes = append(s.scopes, scope{dominator, s.scopes[dominator].depth + 1})
+	s.tree.add(dominator)
 	return s.NewBlock()
 }
 
 // resume goes on building at the end of b.
 func (s *simplifier) resume(b *ir.Block) {
 	s.Block = b
-	valid, length := int32(len(s.path)), int(s.scopes[b.ID].depth)+1
-	s.path = slices.Grow(s.path, length)[:length]
-	for id, depth := b.ID, int32(length-1); depth >= valid || s.path[depth] != id; depth-- {
-		s.path[depth], id = id, s.scopes[id].parent
-	}
+	s.tree.moveTo(b.ID)
 }
 
 // forgetMemory makes every earlier read of mutable memory stale.
@@ -124,9 +111,7 @@ func (s *simplifier) link(to *label, e edge) {
 		to.first, to.dominator = int32(len(s.edges)), e.from.ID
 	} else {
 		s.edges[to.last-1].next = int32(len(s.edges))
-		for !s.dominates(to.dominator) {
-			to.dominator = s.scopes[to.dominator].parent
-		}
+		to.dominator = s.tree.common(to.dominator)
 	}
 	to.last = int32(len(s.edges))
 }
@@ -233,7 +218,7 @@ func (s *simplifier) recall(first ir.Var, k available) ir.Var {
 	next := s.state(first).available
 	for tries := 0; next != 0 && tries < maxAvailable; tries++ {
 		a := &s.available[next-1]
-		if a.op == k.op && a.imm == k.imm && a.second == k.second && a.kind == k.kind && a.epoch == k.epoch && s.dominates(a.block) {
+		if a.op == k.op && a.imm == k.imm && a.second == k.second && a.kind == k.kind && a.epoch == k.epoch && s.tree.dominates(a.block) {
 			return s.refined(a.result)
 		}
 		next = a.next

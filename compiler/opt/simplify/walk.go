@@ -20,8 +20,7 @@ type simplifier struct {
 	traits  blockTraits
 
 	states    []varState
-	scopes    []scope
-	path      []int32 // the dominators of the block being built, by depth
+	tree      dominators
 	edges     []edge
 	available []available
 	guesses   []guess
@@ -78,8 +77,8 @@ func (u *Unit) Simplify(fn *Function) (again bool) {
 	f.Vars = append(make([]ir.VarInfo, 0, len(source.Vars)+8), ir.VarInfo{})
 	f.Results, f.Group, f.Site, f.NoPoll = source.Results, fn.Group, source.Site, source.NoPoll
 	f.Inline, f.Specialise, f.Functor, f.Stub = fn.Inline, fn.Specialise, fn.Functor, fn.Stub
-	*s = simplifier{Builder: *ir.NewBuilder(f), unit: u, owner: fn, states: s.states[:0], scopes: append(s.scopes[:0], scope{}),
-		path: append(s.path[:0], 0), edges: s.edges[:0], available: s.available[:0], guesses: s.guesses, reached: s.reached}
+	*s = simplifier{Builder: *ir.NewBuilder(f), unit: u, owner: fn, states: s.states[:0], tree: s.tree.restarted(),
+		edges: s.edges[:0], available: s.available[:0], guesses: s.guesses, reached: s.reached}
 	s.forgetMemory()
 	s.walk(root, s.parameters(source))
 	fn.Body = f
