@@ -81,6 +81,10 @@ func (m *Marker) scanChunk() {
 	}
 	m.Deferred -= count
 	for i := count - 1; i >= 0; i-- {
+		// Large arrays are mostly of integers.
+		for i >= 4 && (fields[i] & fields[i-1] & fields[i-2] & fields[i-3]).IsInt() {
+			i -= 4
+		}
 		m.Add(fields[i])
 	}
 }

@@ -23,10 +23,30 @@ type Promoter struct {
 	OnExhaustion func()
 
 	pending []reference
+	// It copies the blocks whose addresses match home in the bits of homeMask, and lists the others as foreign.
+	home, homeMask value.Value
+	foreign        []reference
+}
+
+// Confine makes the promoter copy only the blocks in a region, whose size is a power of two that divides its start.
+// Promoters of different regions can then work at once, with no atomic instruction.
+func (p *Promoter) Confine(start, size uintptr) {
+	p.home, p.homeMask = value.Value(start), -value.Value(size)
+}
+
+// FinishForeign promotes what another promoter, or this one, has found outside its region. No other may be working.
+func (p *Promoter) FinishForeign(finder *Promoter) {
+	mask := p.homeMask
+	p.homeMask = 0
+	for batch := range slices.Chunk(finder.foreign, visitBatch) {
+		p.pending = append(p.pending, batch...)
+		p.Finish()
+	}
+	p.homeMask, finder.foreign = mask, finder.foreign[:0]
 }
 
 // promoteLoop empties pending, but stops at the first reference that needs a new span or more room in pending, or whose
-// block is large or infix.
+// block is large, infix or foreign.
 //
 //go:noescape
 func promoteLoop(p *Promoter)
@@ -78,6 +98,10 @@ func (p *Promoter) Finish() {
 		last := len(p.pending) - 1
 		next := p.pending[last]
 		p.pending = slices.Grow(p.pending[:last], 2*exactClasses)
+		if (next.block^p.home)&p.homeMask != 0 {
+			p.foreign = append(p.foreign, next)
+			continue
+		}
 		moved := Forwarded(next.block)
 		if moved == 0 {
 			whole := next.block.Enclosing()

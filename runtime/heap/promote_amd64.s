@@ -26,6 +26,10 @@ next:
 	SUBQ $16, SI
 	MOVQ reference_block(SI), AX
 	MOVQ reference_slot(SI), R11
+	MOVQ Promoter_home(DI), DX
+	XORQ AX, DX
+	TESTQ DX, Promoter_homeMask(DI)
+	JNE  decline
 	MOVQ -8(AX), DX
 	CMPQ DX, $(const_exactClasses<<const_sizeShift)
 	JCC  forwarded

@@ -89,7 +89,7 @@ func (d *Domain) allocUnremembered(words int, tag uint8) Value {
 
 // AllocOld returns a block that will never move, with unset fields. Only values that are not young may go in with Init.
 func (d *Domain) AllocOld(words int, tag uint8) Value {
-	block := d.allocator.Alloc(words, tag)
+	block := d.promoter.Alloc(words, tag)
 	if block == 0 {
 		outOfMemory()
 	}

@@ -43,7 +43,8 @@ type Domain struct {
 	floats                  [abi.FloatArguments]uint64
 
 	nursery
-	allocator heap.Allocator
+	// promoter also makes the blocks that start old.
+	promoter heap.Promoter
 	// spilled and ranges are the rest of the remembered set.
 	spilled backlog
 	ranges  [][]Value
@@ -61,6 +62,7 @@ type Domain struct {
 	traced     Value // the exception that trace belongs to
 	index, id  int
 	active     atomic.Bool
+	hasShare   atomic.Bool // of a pause's work, which no thread has taken yet
 	statistics allocationCounts
 }
 
@@ -135,7 +137,7 @@ func (d *Domain) requestCollection() {
 
 // safepoint does any collection that d or another domain has asked for.
 func (d *Domain) safepoint() {
-	yieldToWorld()
+	d.yieldToWorld()
 	for d.wantsCollection {
 		d.tryStopped(d.collect)
 	}

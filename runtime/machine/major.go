@@ -170,9 +170,8 @@ func visitMajorRoots(visit func(*Value), visitFiber func(*stack.Fiber)) {
 func markSlot(slot *Value) { worker.marker.Add(*slot) }
 
 func resetAllocators() {
-	promoter.Reset()
 	for _, d := range allDomains() {
-		d.allocator.Reset()
+		d.promoter.Reset()
 	}
 }
 

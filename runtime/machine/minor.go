@@ -2,13 +2,11 @@ package machine
 
 import (
 	"caravan/runtime/heap"
+	"caravan/runtime/memory"
 	"caravan/runtime/stack"
 )
 
-var (
-	promoter = heap.Promoter{OnExhaustion: outOfMemory}
-	sizer    nurserySizer
-)
+var sizer nurserySizer
 
 // totals are the program's counts. They change only while the world is stopped.
 var totals struct {
@@ -24,22 +22,25 @@ func (d *Domain) collect() {
 
 // collectMinor empties every nursery. It returns the bytes of allocation and other pressure that led to it.
 func (d *Domain) collectMinor() int {
-	before := promoter.Words
 	visitRoots(promote, promoteFiber)
 	for _, each := range allDomains() {
-		each.promoteRemembered()
+		each.promoteDirtyFibers()
+		each.promoteYoungFinalisers()
 	}
-	promoter.Finish()
+	d.shareOut((*Domain).promoteOwn)
+	for _, each := range allDomains() {
+		d.promoter.FinishForeign(&each.promoter)
+	}
 
-	allocated, pressure := 0, 0
+	allocated, promoted, pressure := 0, 0, 0
 	for _, each := range allDomains() {
 		each.updateYoungKeys()
 		each.updateYoungFinalisers()
 		each.updateYoungResources()
 		allocated += int(each.top-each.alloc) / 8
+		promoted, each.promoter.Words = promoted+each.promoter.Words, 0
 		pressure += each.pressure
 	}
-	promoted := promoter.Words - before
 	d.statistics.promoted += promoted
 	totals.minorCollections++
 	major.external += int(fibers.grown.Swap(0)) + 8*allocated/idleCycleRatio
@@ -60,30 +61,38 @@ func (d *Domain) collectMinor() int {
 	return 8*allocated + pressure
 }
 
+// promote hands a root to the domain whose nursery it points into.
 func promote(slot *Value) {
-	promoter.Visit(slot)
-	promoter.KeepUp()
+	if v := *slot; v.IsYoung() {
+		promoter := &domains[(uintptr(v)-memory.YoungBase)/nurseryStride].promoter
+		if promoter.Visit(slot); !parallel {
+			promoter.KeepUp()
+		}
+	}
 }
 
 func promoteFiber(fiber *stack.Fiber) { fiber.VisitRecent(promote) }
 
-func (d *Domain) promoteRemembered() {
+// promoteOwn copies what the roots and the remembered set of d reach without leaving its nursery.
+func (d *Domain) promoteOwn() {
 	for chunk := d.spilled.pop(); chunk != nil; chunk = d.spilled.pop() {
-		promoter.VisitAddresses(chunk)
+		d.promoter.VisitAddresses(chunk)
 	}
-	promoter.VisitAddresses(d.remembered.take())
+	d.promoter.VisitAddresses(d.remembered.take())
 	for _, fields := range d.ranges {
-		promoter.VisitAll(fields)
+		d.promoter.VisitAll(fields)
 	}
 	d.ranges = d.ranges[:0]
+	d.promoter.Finish()
+}
 
+func (d *Domain) promoteDirtyFibers() {
 	for fiber := d.dirtyFibers; fiber != nil; fiber = fiber.NextDirty {
 		if fiber.Dirty = false; !fiber.Free {
 			promoteFiber(fiber)
 		}
 	}
 	d.dirtyFibers = nil
-	d.promoteYoungFinalisers()
 }
 
 // afterMinor returns where a value is once the survivors have been copied, or 0 if it has died.

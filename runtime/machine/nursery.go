@@ -37,6 +37,8 @@ type allocationCounts struct{ minor, promoted, direct int }
 func (d *Domain) initNursery() bool {
 	d.YoungStart, d.YoungHalved = memory.YoungBase, memory.YoungBase/2
 	d.origin = memory.YoungBase + uintptr(d.index+1)*nurseryStride - memory.HugePageBytes
+	d.promoter.OnExhaustion = outOfMemory
+	d.promoter.Confine(d.origin&^(nurseryStride-1), nurseryStride)
 	d.mapped, d.ready, d.low, d.top = d.origin, d.origin, d.origin, d.origin+firstNurseryBytes
 	d.alloc = d.top
 	if settings.stress > 0 {

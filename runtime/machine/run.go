@@ -27,7 +27,7 @@ func Start(linked *abi.Program) *Domain {
 	}
 	d.active.Store(true)
 	activeDomains.Store(1)
-	enterWorld()
+	d.enterWorld()
 	d.rearm()
 	return d
 }

@@ -73,7 +73,7 @@ func idleDomain() *Domain {
 }
 
 func (d *Domain) runSpawned() {
-	enterWorld()
+	d.enterWorld()
 	body := d.roots[1]
 	d.roots = d.roots[:1]
 	outcome := d.Call(body, value.Unit)

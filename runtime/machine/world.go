@@ -23,9 +23,12 @@ const (
 
 // world lets one domain stop the others. A domain counts as running unless it is in a blocking section.
 var world struct {
-	stopping atomic.Uint32
+	stopping atomic.Uint32 // not 0 in a pause, and raised whenever work is shared out
 	running  atomic.Uint32
-	sleepers atomic.Int32 // threads waiting in the kernel for either to change
+	sleepers atomic.Int32 // threads waiting in the kernel for a count to change
+
+	share      func(*Domain)
+	sharesLeft atomic.Uint32
 }
 
 func pause()
@@ -43,27 +46,24 @@ func futexWake(word *atomic.Uint32, count uintptr) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_FUTEX, memory.Address(word), futexWakePrivate, count)
 }
 
-// awaitZero waits until word is 0, or for about timeout, and reports which.
-func awaitZero(word *atomic.Uint32, timeout time.Duration) bool {
+// awaitChange waits until word is no longer seen, or for about timeout. It may return early.
+func awaitChange(word *atomic.Uint32, seen uint32, timeout time.Duration) {
 	rounds := spinRounds
 	if int(activeDomains.Load()) > settings.cores {
 		rounds = spinRounds / 50
 	}
 	for range rounds {
-		if word.Load() == 0 {
-			return true
+		if word.Load() != seen {
+			return
 		}
 		pause()
 	}
 	world.sleepers.Add(1)
-	if seen := word.Load(); seen != 0 {
-		futexWait(word, seen, timeout)
-	}
+	futexWait(word, seen, timeout)
 	world.sleepers.Add(-1)
-	return word.Load() == 0
 }
 
-func announceZero(word *atomic.Uint32) {
+func announceChange(word *atomic.Uint32) {
 	if world.sleepers.Load() != 0 {
 		futexWake(word, math.MaxInt32)
 	}
@@ -71,42 +71,76 @@ func announceZero(word *atomic.Uint32) {
 
 func leaveWorld() {
 	if world.running.Add(^uint32(0)) == 0 && world.stopping.Load() != 0 {
-		announceZero(&world.running)
+		announceChange(&world.running)
 	}
 }
 
-func enterWorld() {
+func (d *Domain) enterWorld() {
 	for world.running.Add(1); world.stopping.Load() != 0; world.running.Add(1) {
 		leaveWorld()
-		for !awaitZero(&world.stopping, 0) {
+		for seen := world.stopping.Load(); seen != 0; seen = world.stopping.Load() {
+			d.takeShare()
+			awaitChange(&world.stopping, seen, 0)
 		}
 	}
 }
 
-func yieldToWorld() {
+func (d *Domain) yieldToWorld() {
 	if world.stopping.Load() != 0 {
 		leaveWorld()
-		enterWorld()
+		d.enterWorld()
+	}
+}
+
+// shareOut runs work for every domain, in a pause that d leads. Those that are waiting do their own, and d the rest.
+func (d *Domain) shareOut(work func(*Domain)) {
+	if !parallel {
+		work(d)
+		return
+	}
+	world.share = work
+	world.sharesLeft.Store(uint32(len(allDomains())))
+	for _, each := range allDomains() {
+		each.hasShare.Store(true)
+	}
+	world.stopping.Add(1)
+	announceChange(&world.stopping)
+	d.takeShare()
+	for _, each := range allDomains() {
+		each.takeShare()
+	}
+	for left := world.sharesLeft.Load(); left != 0; left = world.sharesLeft.Load() {
+		awaitChange(&world.sharesLeft, left, 0)
+	}
+}
+
+func (d *Domain) takeShare() {
+	if d.hasShare.CompareAndSwap(true, false) {
+		world.share(d)
+		if world.sharesLeft.Add(^uint32(0)) == 0 {
+			announceChange(&world.sharesLeft)
+		}
 	}
 }
 
 // tryStopped runs work with every other domain stopped. If another is ahead, it waits for that one and returns false.
 func (d *Domain) tryStopped(work func()) bool {
 	if !world.stopping.CompareAndSwap(0, 1) {
-		yieldToWorld()
+		d.yieldToWorld()
 		return false
 	}
 	world.running.Add(^uint32(0))
 	// A domain that is switching fibers can overwrite the request, so it is repeated.
-	for stopped := world.running.Load() == 0; !stopped; stopped = awaitZero(&world.running, time.Millisecond) {
+	for running := world.running.Load(); running != 0; running = world.running.Load() {
 		for _, other := range allDomains() {
 			other.interruptAllocation()
 		}
+		awaitChange(&world.running, running, time.Millisecond)
 	}
 	work()
 	world.running.Add(1)
 	world.stopping.Store(0)
-	announceZero(&world.stopping)
+	announceChange(&world.stopping)
 	return true
 }
 
@@ -127,7 +161,7 @@ func (d *Domain) Blocking(wait func(), roots ...*Value) {
 	mark := d.keep(roots)
 	leaveWorld()
 	wait()
-	enterWorld()
+	d.enterWorld()
 	d.restore(mark, roots)
 	d.rearm()
 }
