@@ -156,7 +156,7 @@ func (b *builder) addData(data *ir.Data) {
 			if i > 0 {
 				appendWord(&atom, abi.Header(2*i, abi.InfixTag))
 			}
-			b.appendAddress(&atom, member, -amd64.GenericEntrySize)
+			b.appendAddress(&atom, member, -abi.GenericEntrySize)
 		}
 	}
 	for _, field := range data.Fields {

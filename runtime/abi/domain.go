@@ -38,6 +38,12 @@ var IntegerArguments = [...]Register{RAX, RBX, RCX, RDI, RSI, R8, R9, RDX, R12, 
 // FloatArguments is how many registers from X0 carry float arguments and results.
 const FloatArguments = 14
 
+// A closure points to its function's generic entry, which checks CountRegister.
+const (
+	GenericEntrySize = 10 // the direct entry follows it
+	ArityOffset      = 3  // where in it the function's arity can be read, as one byte
+)
+
 // MaxExtraArgs bounds the arguments that do not fit in registers.
 const MaxExtraArgs = 2048
 

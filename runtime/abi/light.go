@@ -14,7 +14,8 @@ func IsLight(name string) bool {
 		"caml_string_notequal", "caml_bytes_notequal", "caml_string_compare", "caml_bytes_compare",
 		"caml_create_bytes", "caml_blit_bytes", "caml_blit_string", "caml_fill_bytes", "caml_ml_output",
 		"caml_ml_output_bytes", "caml_ml_output_char", "caml_ml_input_char", "caml_obj_tag", "caml_lxm_next_unboxed",
-		"caml_dls_get", "caml_fresh_oo_id", "caml_obj_block":
+		"caml_dls_get", "caml_fresh_oo_id", "caml_obj_block", "caml_obj_dup", "caml_atomic_cas", "caml_atomic_exchange",
+		"caml_atomic_fetch_add", "caml_lazy_update_to_forcing", "caml_lazy_update_to_forward", "caml_continuation_use_noexc":
 		return true
 	}
 	return false

@@ -74,6 +74,9 @@ const (
 	longWords        = abi.LongWords
 	clearCarryOpcode = abi.ClearCarryOpcode
 
+	genericEntrySize = abi.GenericEntrySize
+	arityOffset      = abi.ArityOffset
+
 	lazyTag    = abi.LazyTag
 	forcingTag = abi.ForcingTag
 	forwardTag = abi.ForwardTag

@@ -25,7 +25,7 @@ done:
 	RET
 
 slow:
-	THROUGH_GATE(·goExchanged)
+	THROUGH_LIGHT_GATE(·goExchanged)
 
 // (atomic, new)
 ROUTINE(caml_atomic_exchange)

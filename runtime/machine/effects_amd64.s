@@ -86,6 +86,8 @@ clean:
 	MOVQ DX, const_fiberParent-1(last); \
 	MOVQ $0, Domain_limbo(R14)
 
+#define CLC_RET (0xC3F8-0x10000)
+
 // (first fiber, function, argument, last fiber)
 ROUTINE(caml_resume)
 	DECQ AX
@@ -93,6 +95,17 @@ ROUTINE(caml_resume)
 	ADOPT(DI)
 	SWITCH_TO(AX)
 	MOVQ CX, AX
+
+	// `continue` passes the identity function. A perform is no call, so a jump back to it is predicted and a return is not.
+	MOVQ (BX), R10
+	CMPW const_genericEntrySize(R10), $CLC_RET
+	JNE  apply
+	CMPB const_arityOffset(R10), $1
+	JNE  apply
+	BYTE $0x5A // POPQ DX, which the assembler would find unbalanced
+	JMP  DX
+
+apply:
 	APPLY(BX, 1)
 
 resumed:
@@ -154,14 +167,14 @@ none:
 	MOVQ 8*const_continuationFirst(AX), SI; \
 	DECQ SI; \
 	JEQ  slow; \
-	MOVL ·cycle(SB), DX; \
-	CMPL DX, const_fiberCycle(SI); \
+	MOVL ·cycle(SB), R10; \
+	CMPL R10, const_fiberCycle(SI); \
 	JNE  slow; \
 	CMPB ·parallel(SB), $0; \
 	JEQ  5(PC); \
-	MOVL $1, DX; \
-	XCHGQ DX, 8*const_continuationFirst(AX); \
-	DECQ DX; \
+	MOVL $1, R10; \
+	XCHGQ R10, 8*const_continuationFirst(AX); \
+	DECQ R10; \
 	JEQ  slow; \
 	MOVQ $1, 8*const_continuationFirst(AX); \
 	MOVQ SI, Domain_limbo(R14)
@@ -173,7 +186,7 @@ ROUTINE(caml_continuation_use_noexc)
 	RET
 
 slow:
-	THROUGH_GATE(·goUseContinuation)
+	THROUGH_LIGHT_GATE(·goUseContinuation)
 
 // (continuation, value handler, exception handler, effect handler)
 ROUTINE(caml_continuation_use_and_update_handler_noexc)

@@ -9,6 +9,11 @@
 	MOVQ function(SB), R11; \
 	JMP  caravan_gate(SB)
 
+// The same, from a primitive that abi.IsLight names.
+#define THROUGH_LIGHT_GATE(function) \
+	MOVQ function(SB), R11; \
+	JMP  caravan_lightGate(SB)
+
 // Follows a call of OCaml code: describes a frame with no slots whose handler is the routine raised. It is a jc to the
 // stub, a jump over that, and the stub.
 #define HANDLED_BY(raised) \

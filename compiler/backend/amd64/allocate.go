@@ -65,7 +65,7 @@ func (s *selector) allocate(instrs []ir.Instr) {
 			if i > 0 {
 				s.storeWord(block.offset(int64(16*i-8)), immediate(int64(abi.Header(2*i, abi.InfixTag))))
 			}
-			s.storeWord(block.offset(int64(16*i)), constantSource(mir.VarInfo{Sym: s.m.NewSymbol(member), Bits: -GenericEntrySize}))
+			s.storeWord(block.offset(int64(16*i)), constantSource(mir.VarInfo{Sym: s.m.NewSymbol(member), Bits: -abi.GenericEntrySize}))
 		}
 	}
 	first := block.offset(8 * (shape.size - int64(len(in.Args))))

@@ -61,12 +61,6 @@ const (
 // AdaptSymbol names the code that a function's generic entry goes to when given the wrong number of arguments.
 const AdaptSymbol ir.Symbol = "caravan.adapt"
 
-// GenericEntrySize is how far before a function's symbol its generic entry lies: the code that a closure points to.
-const GenericEntrySize = 10
-
-// arityOffset is where in the generic entry the function's arity can be read, as one byte.
-const arityOffset = 3
-
 // Adapt returns the code of AdaptSymbol, which jumps to stubs[n-1] when there are n arguments.
 func Adapt(stubs []ir.Symbol) Code {
 	var e emitter

@@ -43,6 +43,7 @@ const (
 	functionAlignment = 4 // as a logarithm
 	loopAlignment     = 16
 	maxLoopPadding    = 11
+	jumpSize          = 5
 	shortJumpSize     = 2
 )
 
@@ -88,9 +89,9 @@ func (a *assembler) offset(m mark) int32 { return m.offset + a.growth[m.gaps] }
 
 func (g *gap) longSize() uint8 {
 	if g.cond == always {
-		return 5
+		return jumpSize
 	}
-	return 6
+	return jumpSize + 1
 }
 
 // relax sizes the gaps. Jumps start short and grow; if that is slow to settle, all of them grow at once.

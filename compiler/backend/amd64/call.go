@@ -68,19 +68,21 @@ func lightClobbers() (set mir.RegSet) {
 // tailCall returns the call that ends the current block and is to be a jump, or nil. A primitive is called in the
 // ordinary way, so that a backtrace shows its caller and the carry flag is cleared.
 func (s *selector) tailCall() *ir.Instr {
-	if call := s.block.TailCall(); call != nil && (call.Op != ir.OpExternal || switchesStacks(call.Sym)) {
+	if call := s.block.TailCall(); call != nil && (call.Op != ir.OpExternal || callVariant(call.Sym) == callOCaml) {
 		return call
 	}
 	return nil
 }
 
-// switchesStacks reports whether a primitive goes on in OCaml code, which is then what returns to its caller.
-func switchesStacks(primitive ir.Symbol) bool {
+// callVariant tells how a primitive comes back. Those that switch stacks go on in OCaml code.
+func callVariant(primitive ir.Symbol) uint8 {
 	switch primitive {
-	case "caml_perform", "caml_reperform", "caml_resume", "caml_runstack":
-		return true
+	case "caml_perform":
+		return callPerform
+	case "caml_reperform", "caml_resume", "caml_runstack":
+		return callOCaml
 	}
-	return false
+	return callRuntime
 }
 
 const localStatePrimitive = "caml_dls_get"
@@ -100,9 +102,7 @@ func (s *selector) call(in *ir.Instr, op mir.Op) {
 			return
 		}
 		call.Sym, recursive = s.m.NewSymbol(obj.PrimitiveSymbol(in.Sym)), false
-		if !switchesStacks(in.Sym) {
-			call.Variant = callRuntime
-		}
+		call.Variant = callVariant(in.Sym)
 		// A landing pad expects everything in the frame.
 		if caught := s.block.Exit == ir.Catch && in == s.block.Last(); !caught && abi.IsLight(string(in.Sym)) {
 			call.Clobbers = lightClobbers()

@@ -160,7 +160,11 @@ func (e *emitter) setFrame(size int32) {
 }
 
 func (e *emitter) call(in *mir.Instr, handler label) {
-	e.transferTo(in, opcodeCall, indirectCall)
+	if in.Variant == callPerform {
+		e.callUnpredicted(in.Sym)
+	} else {
+		e.transferTo(in, opcodeCall, indirectCall)
+	}
 	e.noteSite(in.Site)
 	frame := e.liveFrame(in.Safepoint)
 	if in.Variant == callRuntime {
@@ -171,6 +175,16 @@ func (e *emitter) call(in *mir.Instr, handler label) {
 		e.bytes(abi.ClearCarryOpcode)
 	}
 	e.branchIfRaised(frame, handler)
+}
+
+// callUnpredicted calls without a call instruction, which would lead the processor to expect the next return here.
+func (e *emitter) callUnpredicted(target mir.Symbol) {
+	e.bytes(opcodePushImm)
+	e.imm32(constant{n: jumpSize, sym: e.self})
+	e.selfUses = append(e.selfUses, e.here())
+	e.noteFrame(e.depth + 8)
+	e.transfer(opcodeJump, target)
+	e.noteFrame(e.depth - 8)
 }
 
 // transferTo encodes the call or jump of in.

@@ -64,6 +64,7 @@ const (
 	opcodeFloatMaskIf  = prefixF2 | escape | 0xc2
 
 	opcodePush      = 0x50
+	opcodePushImm   = 0x68
 	opcodePop       = 0x58
 	opcodeMoveImm   = 0xb8
 	opcodeByteSwap  = escape | 0xc8

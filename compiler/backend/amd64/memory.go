@@ -121,7 +121,7 @@ func (s *selector) measure(in *ir.Instr) {
 		s.defineTagged(in.Dst, s.alu(s.temp(), aluSub, s.materialise(last), inReg(padding)), true)
 	case ir.OpArity:
 		code := s.load(s.temp(), ir.Int64, s.field(block, 0))
-		s.defineTagged(in.Dst, s.load(s.temp(), ir.Uint8, address{base: code, disp: arityOffset}), true)
+		s.defineTagged(in.Dst, s.load(s.temp(), ir.Uint8, address{base: code, disp: abi.ArityOffset}), true)
 	default:
 		panic(fmt.Sprintf("amd64: cannot select %s", in.Op))
 	}

@@ -102,6 +102,7 @@ const weakStore = 1
 // The variants of opCall.
 const (
 	callOCaml   = iota // the callee returns with the carry flag set to raise, and otherwise clear
+	callPerform        // likewise, but it comes back by a jump
 	callRuntime        // the flags mean nothing
 )
 

@@ -18,6 +18,7 @@ type trailer struct {
 	// Each use is marked at the end of the four bytes that refer to it.
 	constantUses  []constantUse
 	tableUses     []tableUse
+	selfUses      []mark // of the address of that very mark
 	lines, depths []note
 
 	pooled map[int64]int32
@@ -41,7 +42,7 @@ type note struct {
 }
 
 func (t *trailer) reset(tables []int32) {
-	t.tables, t.depth = tables, 0
+	t.tables, t.depth, t.selfUses = tables, 0, t.selfUses[:0]
 	t.constantUses, t.tableUses, t.lines, t.depths = t.constantUses[:0], t.tableUses[:0], t.lines[:0], t.depths[:0]
 }
 
@@ -89,6 +90,9 @@ func (e *emitter) finish() Code {
 		code.Stack[i] = obj.StackChange{Offset: e.offset(depth.at), Size: depth.value}
 	}
 	code.CodeSize = int32(len(e.output))
+	for _, use := range e.selfUses {
+		addBefore(e.output, e.offset(use), e.offset(use)-e.entry)
+	}
 
 	if len(e.constantUses)+len(e.tableUses) > 0 {
 		for len(e.output)%8 != 0 {

@@ -294,7 +294,7 @@ ROUTINE(caml_obj_dup)
 	RETURN_COPY
 
 slow:
-	THROUGH_GATE(·goDuplicate)
+	THROUGH_LIGHT_GATE(·goDuplicate)
 
 // (first, second)
 ROUTINE(caml_array_append)
