@@ -133,11 +133,12 @@ func (l *lowerer) reserve(v *recursiveValue, at level) {
 			reserved = l.value(v.shape.Value)
 		}
 	case letrec.Block, letrec.FloatBlock:
-		allocate := ir.Symbol("caml_alloc_dummy")
+		size := f.Int(int64(v.shape.Size))
 		if v.shape.Form == letrec.FloatBlock {
-			allocate = "caml_alloc_dummy_float"
+			reserved = f.External("caml_alloc_dummy_float", 0, ir.Value, size)
+		} else {
+			reserved = f.External("caml_obj_block", 0, ir.Value, f.Int(0), size)
 		}
-		reserved = f.External(allocate, 0, ir.Value, f.Int(int64(v.shape.Size)))
 		v.complete = func(real ir.Var) { f.External("caml_update_dummy", 0, ir.Int, reserved, real) }
 	case letrec.Function:
 		cell := f.Blank(1)

@@ -45,8 +45,13 @@ func newMutex(d *Domain, _ Value) Value { return d.newWaitable(value.CustomMutex
 
 func newCondition(d *Domain, _ Value) Value { return d.newWaitable(value.CustomCondition) }
 
+// plainWord is for a program of one domain, which needs no atomic instruction.
+func (w *waitable) plainWord() *uint32 { return memory.At[uint32](memory.Address(&w.word)) }
+
 func (w *waitable) tryLock(d *Domain) bool {
-	if !w.word.CompareAndSwap(unlocked, locked) {
+	if !parallel && *w.plainWord() == unlocked {
+		*w.plainWord() = locked
+	} else if !w.word.CompareAndSwap(unlocked, locked) {
 		return false
 	}
 	w.owner = d.id + 1
@@ -68,7 +73,9 @@ func (w *waitable) lock(d *Domain) {
 
 func (w *waitable) unlock() {
 	w.owner = 0
-	if w.word.Swap(unlocked) == contended {
+	if !parallel {
+		*w.plainWord() = unlocked
+	} else if w.word.Swap(unlocked) == contended {
 		futexWake(&w.word, 1)
 	}
 }

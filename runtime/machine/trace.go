@@ -12,8 +12,8 @@ const maxTraceEntries = 1024
 
 // traceEntry is a return address, or, once resolved, a backtrace.Slot. Addresses are looked up only on demand.
 type traceEntry struct {
-	returnAddress uintptr
 	slot          backtrace.Slot
+	returnAddress uint32
 	isRaise       bool
 }
 
@@ -28,7 +28,7 @@ func (d *Domain) record(entry traceEntry) bool {
 func (d *Domain) onTrace() {
 	d.startTrace(d.registers[abi.R10], d.registers[abi.R11] != 0)
 	d.tracing = true
-	d.record(traceEntry{returnAddress: *memory.At[uintptr](d.fiber.SP), isRaise: true})
+	d.record(traceEntry{returnAddress: *memory.At[uint32](d.fiber.SP), isRaise: true})
 }
 
 func (d *Domain) startTrace(exception Value, again bool) {
@@ -60,11 +60,16 @@ func (d *Domain) onTracedRaise(exception Value) Value {
 
 // traceFrames records the frames up to and including the one that will handle the exception.
 func (d *Domain) traceFrames() {
-	for returnAddress, handles := range d.fiber.Calls() {
-		if !d.record(traceEntry{returnAddress: returnAddress}) || handles {
-			return
+	trace := d.trace
+	for call := range d.fiber.Calls() {
+		if len(trace) == maxTraceEntries {
+			break
+		}
+		if trace = append(trace, traceEntry{returnAddress: uint32(call.ReturnAddress)}); call.HasHandler() {
+			break
 		}
 	}
+	d.trace = trace
 }
 
 // resolvedTrace returns the entries of the current backtrace that have a position.
@@ -73,7 +78,7 @@ func (d *Domain) resolvedTrace() []backtrace.Slot {
 	for _, entry := range d.trace {
 		if entry.returnAddress == 0 {
 			slots = append(slots, entry.slot)
-		} else if slot, found := backtrace.Find(program, entry.returnAddress, entry.isRaise); found {
+		} else if slot, found := backtrace.Find(program, uintptr(entry.returnAddress), entry.isRaise); found {
 			slots = append(slots, slot)
 		}
 	}
@@ -109,11 +114,11 @@ func restoreBacktrace(d *Domain, exception, raw Value) Value {
 
 func appendCalls(slots []backtrace.Slot, fiber *stack.Fiber, limit int) []backtrace.Slot {
 	for ; fiber != nil; fiber = fiber.Parent {
-		for returnAddress := range fiber.Calls() {
+		for call := range fiber.Calls() {
 			if len(slots) >= limit {
 				return slots
 			}
-			if slot, found := backtrace.Find(program, returnAddress, false); found {
+			if slot, found := backtrace.Find(program, call.ReturnAddress, false); found {
 				slots = append(slots, slot)
 			}
 		}

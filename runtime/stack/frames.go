@@ -40,28 +40,17 @@ func (d descriptor) immediate() uint32 { return *memory.At[uint32](uintptr(d) + 
 
 func (d descriptor) long() uintptr { return uintptr(d) + uintptr(int32(d.immediate())>>1) }
 
-func hasHandler(returnAddress uintptr) bool {
-	stub := uintptr(descriptorAt(returnAddress))
-	next := *memory.At[uint8](stub + abi.DescriptorSize)
-	return stub != returnAddress && (next == abi.ShortJumpOpcode || next == abi.LongJumpOpcode)
+// hasHandler is for the descriptor that was found from returnAddress.
+func (d descriptor) hasHandler(returnAddress uintptr) bool {
+	next := *memory.At[uint8](uintptr(d) + abi.DescriptorSize)
+	return uintptr(d) != returnAddress && (next == abi.ShortJumpOpcode || next == abi.LongJumpOpcode)
 }
 
-// frame is a decoded descriptor. It has a bitmap of slots, or the address of a long descriptor.
-type frame struct {
-	words uintptr
-	slots uint32
-	long  uintptr
-}
-
-func (d descriptor) decode() frame {
-	bits := d.immediate()
-	if bits&abi.InlineBit == 0 {
-		return frame{words: uintptr(*memory.At[uint32](d.long() + abi.LongWords)), long: d.long()}
+func (d descriptor) words() uintptr {
+	if bits := d.immediate(); bits&abi.InlineBit != 0 {
+		return uintptr(bits >> abi.InlineWordsShift & abi.InlineWordsMask)
 	}
-	if bits&abi.InlineRegistersBit != 0 {
-		bits &= 1<<abi.InlineRegistersShift - 1
-	}
-	return frame{words: uintptr(bits >> abi.InlineWordsShift & abi.InlineWordsMask), slots: bits >> abi.InlineSlotsShift}
+	return uintptr(*memory.At[uint32](d.long() + abi.LongWords))
 }
 
 func (d descriptor) registers() uint16 {
@@ -74,16 +63,20 @@ func (d descriptor) registers() uint16 {
 	return 0
 }
 
-func (f frame) visit(base uintptr, visit func(*value.Value)) {
-	visitBitmap(f.slots, base, visit)
-	if f.long == 0 {
+// visit visits the live slots of a frame that starts at base.
+func (d descriptor) visit(base uintptr, visit func(*value.Value)) {
+	if bits := d.immediate(); bits&abi.InlineBit != 0 {
+		if bits&abi.InlineRegistersBit != 0 {
+			bits &= 1<<abi.InlineRegistersShift - 1
+		}
+		visitBitmap(bits>>abi.InlineSlotsShift, base, visit)
 		return
 	}
-	chunks := int(*memory.At[uint16](f.long + abi.LongChunks))
-	for i, bitmap := range memory.Slice[uint32](f.long+abi.LongBitmap, chunks) {
+	long, words := d.long(), d.words()
+	for i, bitmap := range memory.Slice[uint32](long+abi.LongBitmap, int(*memory.At[uint16](long + abi.LongChunks))) {
 		visitBitmap(bitmap, base+uintptr(8*32*i), visit)
 	}
-	for slot := f.words - uintptr(*memory.At[uint32](f.long + abi.LongResidents)); slot < f.words; slot++ {
+	for slot := words - uintptr(*memory.At[uint32](long + abi.LongResidents)); slot < words; slot++ {
 		visitBitmap(1, base+8*slot, visit)
 	}
 }
@@ -114,8 +107,8 @@ func (f *Fiber) visitHandlers(visit func(*value.Value)) {
 // VisitAll visits every slot of the fiber that may hold a block.
 func (f *Fiber) VisitAll(visit func(*value.Value)) {
 	f.visitHandlers(visit)
-	for returnAddress, base := range f.frames() {
-		descriptorAt(returnAddress).decode().visit(base, visit)
+	for call := range f.Calls() {
+		call.descriptor.visit(call.base, visit)
 	}
 }
 
@@ -134,36 +127,39 @@ func (f *Fiber) VisitRecent(visit func(*value.Value)) {
 			f.Watermarks = append(f.Watermarks, returnAddress)
 			*slot, untilMark = WatermarkStub, watermarkSpacing
 		}
-		frame := descriptorAt(returnAddress).decode()
+		frame := descriptorAt(returnAddress)
 		frame.visit(sp+8, visit)
-		sp += 8 + 8*frame.words
+		sp += 8 + 8*frame.words()
 	}
 	slices.Reverse(f.Watermarks[known:])
 }
 
-// frames yields each frame's true return address and first slot, newest first.
-func (f *Fiber) frames() iter.Seq2[uintptr, uintptr] {
-	return func(yield func(uintptr, uintptr) bool) {
+// Call is a frame that is waiting for a call to return.
+type Call struct {
+	ReturnAddress uintptr
+	descriptor    descriptor
+	base          uintptr
+}
+
+// HasHandler reports whether the frame would handle an exception.
+func (c Call) HasHandler() bool { return c.descriptor.hasHandler(c.ReturnAddress) }
+
+// Calls yields the fiber's frames, newest first.
+func (f *Fiber) Calls() iter.Seq[Call] {
+	return func(yield func(Call) bool) {
 		watermarks := len(f.Watermarks)
-		for sp := f.SP; sp < f.High; {
+		var call Call
+		for sp := f.SP; sp < f.High; sp += 8 + 8*call.descriptor.words() {
 			returnAddress := *memory.At[uintptr](sp)
 			if returnAddress == WatermarkStub {
 				watermarks--
 				returnAddress = f.Watermarks[watermarks]
 			}
-			if !yield(returnAddress, sp+8) {
-				return
+			// In a recursion, this saves waiting for the code to be read.
+			if returnAddress != call.ReturnAddress {
+				call.ReturnAddress, call.descriptor = returnAddress, descriptorAt(returnAddress)
 			}
-			sp += 8 + 8*descriptorAt(returnAddress).decode().words
-		}
-	}
-}
-
-// Calls yields each frame's return address, newest first, and whether it has a handler.
-func (f *Fiber) Calls() iter.Seq2[uintptr, bool] {
-	return func(yield func(uintptr, bool) bool) {
-		for returnAddress := range f.frames() {
-			if !yield(returnAddress, hasHandler(returnAddress)) {
+			if call.base = sp + 8; !yield(call) {
 				return
 			}
 		}

@@ -1,6 +1,8 @@
 package prims
 
 import (
+	"math"
+
 	"caravan/compiler/ir"
 	"caravan/compiler/lower/emit"
 )
@@ -128,6 +130,12 @@ func (t table) addFloats() {
 	})
 	t.add("caml_int64_float_of_bits", 1, func(c *Call) ir.Var {
 		return c.floatOp(ir.OpBitsFloat, c.Unbox(ir.BoxedInt64, c.Args[0]))
+	})
+	t.add("caml_copysign_float", 2, func(c *Call) ir.Var {
+		part := func(index int, mask int64) ir.Var {
+			return c.Op(ir.OpWordAnd, ir.Word, c.Op(ir.OpFloatBits, ir.Word, c.float(index)), c.Word(mask))
+		}
+		return c.floatOp(ir.OpBitsFloat, c.Op(ir.OpWordOr, ir.Word, part(0, math.MaxInt64), part(1, math.MinInt64)))
 	})
 	t.add("caml_signbit_float", 1, func(c *Call) ir.Var {
 		return c.Compare(ir.Lt, c.Op(ir.OpFloatBits, ir.Word, c.float(0)), c.Word(0))

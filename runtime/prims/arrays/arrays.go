@@ -20,9 +20,9 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_array_blit", Func: Blit},
 	{Name: "caml_array_fill", Func: Fill},
 
-	{Name: "caml_array_create_float", Func: createFloats},
-	{Name: "caml_make_float_vect", Func: createFloats},
-	{Name: "caml_floatarray_create", Func: createFloats},
+	{Name: "caml_array_create_float", Func: CreateFloats},
+	{Name: "caml_make_float_vect", Func: CreateFloats},
+	{Name: "caml_floatarray_create", Func: CreateFloats},
 	{Name: "caml_floatarray_make", Func: makeBoxedFloats},
 	{Name: "caml_floatarray_make_unboxed", Func: makeFloats},
 	{Name: "caml_floatarray_fill", Func: Fill},
@@ -68,7 +68,8 @@ func MakeArray(d *machine.Domain, length, element value.Value) value.Value {
 	return d.Filled(length.Int(), 0, element)
 }
 
-func createFloats(d *machine.Domain, length value.Value) value.Value {
+// CreateFloats is Array.create_float.
+func CreateFloats(d *machine.Domain, length value.Value) value.Value {
 	if length.Int() == 0 || !admit(d, length.Int(), "Float.Array.create") {
 		return machine.Atom(0)
 	}

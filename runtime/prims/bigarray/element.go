@@ -101,6 +101,8 @@ func (k Kind) storeFloat(address uintptr, x float64) {
 
 func (k Kind) load(d *machine.Domain, address uintptr) value.Value {
 	switch traits := &kinds[k]; {
+	case k == Float64:
+		return d.NewFloat(*memory.At[float64](address))
 	case traits.box != 0:
 		return d.NewBoxed(traits.box, k.loadInteger(address))
 	case !traits.isFloat:
@@ -115,6 +117,8 @@ func (k Kind) load(d *machine.Domain, address uintptr) value.Value {
 
 func (k Kind) store(address uintptr, v value.Value) {
 	switch traits := &kinds[k]; {
+	case k == Float64:
+		*memory.At[float64](address) = v.Float()
 	case traits.box != 0:
 		k.storeInteger(address, v.Int64())
 	case !traits.isFloat:

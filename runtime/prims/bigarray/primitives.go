@@ -97,11 +97,29 @@ func set(d *machine.Domain, a Array, v value.Value, indices ...value.Value) valu
 	return value.Unit
 }
 
-func get1(d *machine.Domain, a Array, i value.Value) value.Value       { return get(d, a, i) }
+// simpleElement finds an element of a vector in C's layout, whose type ensures its rank.
+func (a Array) simpleElement(i value.Value) (address uintptr, ok bool) {
+	return uintptr(a.word(abi.BigarrayData)) + uintptr(i.Int()*a.Flags().Kind().Bytes()), !a.isFortran() && uint64(i.Int()) < a.word(abi.BigarrayDims)
+}
+
+func get1(d *machine.Domain, a Array, i value.Value) value.Value {
+	if address, ok := a.simpleElement(i); ok {
+		return a.Flags().Kind().load(d, address)
+	}
+	return get(d, a, i)
+}
+
 func get2(d *machine.Domain, a Array, i, j value.Value) value.Value    { return get(d, a, i, j) }
 func get3(d *machine.Domain, a Array, i, j, k value.Value) value.Value { return get(d, a, i, j, k) }
 
-func set1(d *machine.Domain, a Array, i, v value.Value) value.Value    { return set(d, a, v, i) }
+func set1(d *machine.Domain, a Array, i, v value.Value) value.Value {
+	if address, ok := a.simpleElement(i); ok {
+		a.Flags().Kind().store(address, v)
+		return value.Unit
+	}
+	return set(d, a, v, i)
+}
+
 func set2(d *machine.Domain, a Array, i, j, v value.Value) value.Value { return set(d, a, v, i, j) }
 func set3(d *machine.Domain, a Array, i, j, k, v value.Value) value.Value {
 	return set(d, a, v, i, j, k)

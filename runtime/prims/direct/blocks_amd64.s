@@ -247,14 +247,32 @@ fill:
 slow:
 	THROUGH_GATE(·goMakeArray)
 
-// (tag, size) for an object.
+// (length)
+ROUTINE(caml_array_create_float)
+	MOVQ AX, SI
+	SARQ $1, SI
+	ALLOCATE(SI, R11, slow)
+	SET_HEADER(R11, SI, $const_doubleArrayTag, CX)
+	MOVQ R11, AX
+	RET
+
+slow:
+	THROUGH_GATE(·goCreateFloats)
+
+// (tag, size) for an object or a plain block.
 ROUTINE(caml_obj_block)
-	CMPQ AX, $(2*const_objectTag+1)
-	JNE  slow
+	MOVQ AX, DI
+	SHRQ $1, DI
+	CMPQ DI, $const_objectTag
+	JEQ  scanned
+	CMPQ DI, $const_firstOddTag
+	JCC  slow
+
+scanned:
 	MOVQ BX, SI
 	SARQ $1, SI
 	ALLOCATE(SI, R11, slow)
-	SET_HEADER(R11, SI, $const_objectTag, CX)
+	SET_HEADER(R11, SI, DI, CX)
 	MOVQ R11, AX
 	MOVL $1, BX
 	SHLQ $3, SI

@@ -16,7 +16,7 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 44
+const tableLength = 46
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -37,6 +37,7 @@ var (
 	goFill           = arrays.Fill
 	goBlitBytes      = arrays.BlitBytes
 	goMakeArray      = arrays.MakeArray
+	goCreateFloats   = arrays.CreateFloats
 	goSub            = arrays.Sub
 	goAppendArrays   = arrays.AppendArrays
 	goBlit           = arrays.Blit

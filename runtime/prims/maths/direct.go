@@ -9,7 +9,7 @@ import (
 )
 
 // directLength counts the zero entry at the end.
-const directLength = 14
+const directLength = 15
 
 // Direct lists the functions whose ordinary arguments are answered in assembly, on a processor that fuses
 // multiplication and addition. They follow the Go functions of the same names, which take the other cases.
@@ -30,6 +30,7 @@ var (
 	goAtan2 = unboxedAtan2
 	goLog10 = unboxedLog10
 	goExp2  = unboxedExp2
+	goFma   = unboxedFma
 	goTan   = unboxedTan
 )
 

@@ -170,3 +170,8 @@ square:
 	VMULSD X0, X0, X0
 	RET
 	OTHERWISE(·goPower)
+
+ROUTINE(caravan_fma)
+	VFMADD213SD X2, X1, X0
+	RET
+	OTHERWISE(·goFma)
