@@ -13,8 +13,13 @@ const (
 	nodesPerEarlierByte = 32
 	maxNodesForEarlier  = 8_000_000
 
-	nodesPerUnit     = 4_000_000
-	nodesPerUnitByte = 64
+	// What a phrase makes beyond this much counts towards the limit of its unit.
+	ordinaryNodes        = 20_000
+	ordinaryNodesPerByte = 256
+	nodesPerUnit         = 3_000_000
+	nodesPerUnitByte     = 16
+	// Nested recursive modules check one phrase exponentially often, so starting one counts too.
+	nodesPerStart = 16
 
 	// Copying a signature renames its items, so identifiers measure the growth of module types.
 	nodesPerIdent     = 2
@@ -26,14 +31,16 @@ const (
 // Budget is what remains of the work allowed for one phrase. The zero Budget has no limit.
 type Budget struct {
 	limited bool
-	left    int
-	blame   source.Span
+	// left is what may still be spent, and ordinary the part of that which the unit does not pay for.
+	left, ordinary int
+	blame          source.Span
 }
 
 // BudgetFor returns a budget that runs out if types grow out of all proportion to the phrase at span.
 func BudgetFor(span source.Span) Budget {
 	earlier := min(nodesPerEarlierByte*int(span.Start), maxNodesForEarlier)
-	return Budget{true, nodesPerPhrase + earlier + nodesPerPhraseByte*int(span.End-span.Start), span}
+	size := int(span.End - span.Start)
+	return Budget{true, nodesPerPhrase + earlier + nodesPerPhraseByte*size, ordinaryNodes + ordinaryNodesPerByte*size, span}
 }
 
 // SetBudget makes checking fail once budget is spent, and returns the one that it replaces.
@@ -42,7 +49,13 @@ func (c *Context) SetBudget(budget Budget) (previous Budget) {
 	return previous
 }
 
-// LimitUnit bounds what all budgets together may spend, in proportion to the unit's size in bytes.
+// StartPhrase sets the budget for the phrase at span.
+func (c *Context) StartPhrase(span source.Span) {
+	c.SetBudget(BudgetFor(span))
+	c.nodes.excess += nodesPerStart
+}
+
+// LimitUnit bounds what all phrases together may spend beyond the ordinary, in proportion to the unit's size in bytes.
 func (c *Context) LimitUnit(size int) { c.nodes.unitLimit = nodesPerUnit + nodesPerUnitByte*size }
 
 // Spend counts work that makes no nodes, but costs as much as that many.
@@ -55,11 +68,13 @@ func (s *nodeSource) spend(nodes int) {
 		return
 	}
 	s.budget.left -= nodes
-	s.spent += nodes
+	if s.budget.ordinary -= nodes; s.budget.ordinary < 0 {
+		s.excess += nodes
+	}
 	if s.budget.left < 0 {
 		s.exhaust(phraseTooLarge)
 	}
-	if s.unitLimit > 0 && s.spent > s.unitLimit {
+	if s.unitLimit > 0 && s.excess > s.unitLimit {
 		s.exhaust("The types in this definition and those before it are together too large to check")
 	}
 }

@@ -10,10 +10,10 @@ type Builder struct {
 type nodeSource struct {
 	lastID int32
 	budget Budget
-	// spent is the sum over all budgets, which unitLimit bounds unless it is zero.
-	spent, unitLimit int
-	free             []Type
-	slots            []*Type
+	// excess is what all budgets have spent beyond the ordinary. unitLimit bounds it, unless that is zero.
+	excess, unitLimit int
+	free              []Type
+	slots             []*Type
 }
 
 const batchSize = 64

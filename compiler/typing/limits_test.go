@@ -47,3 +47,19 @@ func TestTypesStayDistinctUnderManyShadows(t *testing.T) {
 	checkImplementation(t, reporter, nil)
 	compareDiagnostics(t, reporter)
 }
+
+func TestManyLargeTypesAreRefusedTogether(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("module type S0 = sig end\n")
+	for i := range 13 {
+		fmt.Fprintf(&text, "module type S%d = sig module A : S%d module B : S%[2]d end\n", i+1, i)
+	}
+	for i := range 100 {
+		fmt.Fprintf(&text, "module F%d (X : S13) = struct end\n", i)
+	}
+	reporter := newReporter("case.ml", text.String())
+	checkImplementation(t, reporter, nil)
+	if found := reporter.Diagnostics(); len(found) != 1 || !strings.Contains(found[0].Text, "together too large") {
+		t.Errorf("got %v, want one error about the unit's types", found)
+	}
+}

@@ -90,6 +90,10 @@ func (c *Checker) keepFields(e *env.Env, x *ast.RecordExpr, result *typed.Record
 	original := result.With.Base()
 	hasParams := len(all[0].Record.Repr().Args) > 0
 	for i, field := range all {
+		if !hasParams && i > 0 && !isPolymorphic(field) {
+			result.Fields[i].Field, result.Fields[i].KeptType = field, field.Type
+			continue
+		}
 		_, before, from := c.ctx.InstanceField(field, false)
 		if hasParams || i == 0 {
 			c.require(e, original.Span, c.ctx.Instance(original.Type), expectation{typ: from})

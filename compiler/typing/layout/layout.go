@@ -12,7 +12,7 @@ import (
 var unknown = &types.Type{Kind: types.Var}
 
 // Head returns t, which may be nil, with abbreviations, private types and [@@unboxed] wrappers removed from its top.
-// Of a polymorphic variant it tells only the tags.
+// Of a polymorphic variant or an object it tells only the tags or the names of the methods.
 func Head(e *env.Env, t *types.Type) *types.Type {
 	if t == nil {
 		return unknown
@@ -23,8 +23,8 @@ func Head(e *env.Env, t *types.Type) *types.Type {
 	if t.Kind != types.Constr || t.Path.IsPredefined() {
 		return t
 	}
-	if variant := unify.DeclaredVariant(e, t); variant != nil {
-		return variant
+	if row := unify.DeclaredRow(e, t); row != nil {
+		return row
 	}
 	if t = unify.UnboxedRepresentation(e, t); t == nil {
 		return unknown

@@ -16,7 +16,7 @@ func checkItems[Item ast.Syntax](c *Checker, e *env.Env, items []Item, check fun
 	complete := true
 	for _, item := range items {
 		e.Reporter.Doing = item.Loc()
-		e.Ctx.SetBudget(types.BudgetFor(item.Loc()))
+		e.Ctx.StartPhrase(item.Loc())
 		if succeeded, _ := c.Exprs.Phrase(e, func() { e = check(e, item) }); succeeded {
 			continue
 		}

@@ -67,7 +67,7 @@ func (c *Checker) reportAgainstInterface(reporter *diag.Reporter, failures *mism
 func eachWithBudget(ctx *types.Context, sig *types.Signature, visit func(types.Item)) {
 	defer ctx.SetBudget(ctx.SetBudget(types.Budget{}))
 	for _, item := range sig.Items() {
-		ctx.SetBudget(types.BudgetFor(item.Decl.Common().Span))
+		ctx.StartPhrase(item.Decl.Common().Span)
 		visit(item)
 	}
 }

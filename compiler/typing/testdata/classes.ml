@@ -179,3 +179,9 @@ let f (a : A.t) : B.t = a#b#a#b
 let o = object method azdwbie = 1 method c7diagq = 2 end (* ERROR "same number at run time" *)
 class a = object method azdwbie = 1 end
 class b = object inherit a method c7diagq = 2 end (* ERROR "same number at run time" *)
+(* case: methods of a declared type, through abbreviations *)
+class type ['a] cell = object ('self) method get : 'a method map : 'b. ('a -> 'b) -> 'b method copy : 'self end
+type 'a cells = 'a list cell
+let f (c : int cells) : int list * string * int cells = (c#get, c#map (fun _ -> ""), c#copy#copy)
+let g (c : int cells) : string list = c#get (* ERROR "int" *)
+let h (c : int cells) = c#put (* ERROR "has no method put" *)

@@ -48,6 +48,9 @@ type MethodError struct {
 
 // FilterMethod makes t an object type with the public method name, and returns that method's type.
 func FilterMethod(e *env.Env, name string, t *types.Type) (*types.Type, *MethodError) {
+	if method := declaredMethod(e, t, name); method != nil {
+		return method, nil
+	}
 	ctx := e.Ctx
 	head, err := expandStrictly(e, t)
 	switch {
