@@ -52,6 +52,8 @@ next:
 	PREFETCHT0 16(R14)(R15*1)
 
 	// Blocks that point to each other were mostly allocated together, in one order or the other.
+	PREFETCHT0 128(AX)
+	PREFETCHT0 256(AX)
 	PREFETCHT0 1024(AX)
 	PREFETCHT0 -1024(AX)
 
