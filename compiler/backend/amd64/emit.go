@@ -23,6 +23,7 @@ type emitter struct {
 	block     mir.BlockID // the block whose turn it is
 	next      mir.BlockID // the block that follows it
 	slowPaths []slowPath
+	path      []mir.BlockID
 }
 
 func (e *emitter) emitFunc(source *ir.Func, f *mir.Func, tables []int32) Code {
@@ -98,7 +99,7 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 		case mir.Nop, mir.Receive:
 		case opPoll:
 			// At the end of a loop, one branch can both poll and repeat.
-			if jump := &code[i+1]; jump.Op == mir.Jump && jump.Moves.Len() == 0 && e.needsJump(e.successor(b, 0)) {
+			if jump := &code[i+1]; jump.Op == mir.Jump && jump.Moves.Len() == 0 && e.needsJump(e.successor(b, 0)) && e.dispatchPath(e.successor(b, 0)) == nil {
 				e.pollAndJump(in, e.successor(b, 0))
 				return
 			}
@@ -239,7 +240,9 @@ func (e *emitter) jumpTo(cond condition, target mir.BlockID) {
 
 // goTo continues at target. Copying a loop's test to its end rotates the loop, and copying a return saves a jump.
 func (e *emitter) goTo(target mir.BlockID) {
-	if e.needsJump(target) {
+	if path := e.dispatchPath(target); path != nil {
+		e.copyPath(path)
+	} else if e.needsJump(target) {
 		e.jumpTo(always, target)
 	} else if target != e.next {
 		e.emitBlock(target)

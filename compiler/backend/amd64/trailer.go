@@ -123,8 +123,16 @@ func (e *emitter) appendConstants() {
 }
 
 func (e *emitter) appendTables(code *Code) {
+	starts := map[mir.BlockID]int32{}
 	for _, use := range e.tableUses {
-		addBefore(e.output, e.offset(use.at), int32(len(e.output))-e.entry)
+		start, isCopy := starts[use.block]
+		if !isCopy {
+			start = int32(len(e.output))
+			starts[use.block] = start
+		}
+		if addBefore(e.output, e.offset(use.at), start-e.entry); isCopy {
+			continue
+		}
 		for _, index := range e.tables[use.table+1:][:e.tables[use.table]] {
 			target := e.offset(e.labels[e.successor(use.block, int(index))])
 			code.Relocs = append(code.Relocs, obj.Reloc{Offset: int32(len(e.output)), Target: obj.SymbolID(e.self - 1), Kind: obj.Absolute64})

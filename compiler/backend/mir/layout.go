@@ -79,16 +79,19 @@ func (l *Layout) skipEmptyBlocks(f *Func) {
 const maxCopiedSteps = 6
 
 // IsCopyable reports whether b is small enough to copy in place of a jump to it.
-func (f *Func) IsCopyable(b BlockID) bool {
-	code, steps := f.Code(b), 0
-	for i := 0; i < len(code) && steps <= maxCopiedSteps; i++ {
-		if in := &code[i]; in.Flags&Calls != 0 {
-			return false
+func (f *Func) IsCopyable(b BlockID) bool { return f.CopiedSteps(b, maxCopiedSteps) <= maxCopiedSteps }
+
+// CopiedSteps counts the instructions and moves of b. It exceeds limit if they do, or if b calls or checks the stack.
+func (f *Func) CopiedSteps(b BlockID, limit int) (steps int) {
+	code := f.Code(b)
+	for i := 0; i < len(code) && steps <= limit; i++ {
+		if in := &code[i]; in.Flags&Calls != 0 || f.Blocks[b].Checks {
+			return limit + 1
 		} else if in.Op != Nop {
 			steps += 1 + in.Moves.Len()
 		}
 	}
-	return steps <= maxCopiedSteps && !f.Blocks[b].Checks
+	return steps
 }
 
 func (f *Func) isEmpty(b BlockID) bool {
