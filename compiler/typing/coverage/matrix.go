@@ -13,11 +13,13 @@ type cell struct {
 	next       *cell
 	refutable  bool // some pattern from here on is not a wildcard
 	hasVariant bool // from here on
+	length     int32
 }
 
 func cons(p *pattern, next *cell) *cell {
-	c := &cell{pattern: p, next: next, refutable: p.kind != anyKind, hasVariant: p.hasVariant}
+	c := &cell{pattern: p, next: next, refutable: p.kind != anyKind, hasVariant: p.hasVariant, length: 1}
 	if next != nil {
+		c.length += next.length
 		c.refutable = c.refutable || next.refutable
 		c.hasVariant = c.hasVariant || next.hasVariant
 	}

@@ -61,8 +61,12 @@ func (s *search) run(rows []row, query *cell) bool {
 func (s *search) runSingleRow(r row, query *cell) bool {
 	rest, first := r, r
 	rest.cells = r.cells.next
+	if s.after(step{r.cells.pattern, true}, []row{rest}, query.next) {
+		return true
+	}
+	s.effort.spend(int(query.length) / cellsPerRow)
 	first.cells = cons(r.cells.pattern, wildcardsLike(query.next))
-	return s.after(step{r.cells.pattern, true}, []row{rest}, query.next) || s.run([]row{first}, query)
+	return s.run([]row{first}, query)
 }
 
 func (s *search) runWildcard(c *column, rest *cell) bool {
@@ -81,7 +85,14 @@ func (s *search) runWildcard(c *column, rest *cell) bool {
 			return true
 		}
 	}
-	return !complete && s.after(step{c.missing(), true}, c.others(), rest)
+	if !complete {
+		for missing := range c.missing {
+			if s.after(step{missing, true}, c.others(), rest) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *search) isExtended(p *pattern) bool {
@@ -130,34 +141,52 @@ var (
 	otherTag       = variantPattern("AnyOtherTag", nil)
 )
 
-// missing returns a pattern for values whose head is in no group of an incomplete column.
-func (c *column) missing() *pattern {
+// missing yields patterns that together cover the values whose head is in no group of an incomplete column.
+// The constructors of a large type come a few at a time, as the first are usually enough.
+func (c *column) missing(yield func(*pattern) bool) {
+	const maxAlternatives = shownAlternatives + 1
+	first := c.groups[0].first
+	if first.kind != constructorKind {
+		yield(c.missingValue())
+		return
+	}
+	if len(c.groups) >= len(first.constructor.All) {
+		yield(otherExtension)
+		return
+	}
 	var alternatives []*pattern
-	switch first := c.groups[0].first; first.kind {
-	case constructorKind:
-		for _, constructor := range first.constructor.All {
-			if p := constructorPattern(constructor, wildcards(constructor.Arity())); c.find(p.head) == nil {
-				alternatives = append(alternatives, p)
+	for _, constructor := range first.constructor.All {
+		if p := constructorPattern(constructor, wildcards(constructor.Arity())); c.find(p.head) == nil {
+			alternatives = append(alternatives, p)
+		}
+		if len(alternatives) == maxAlternatives {
+			if !yield(anyOf(alternatives)) {
+				return
 			}
+			alternatives = nil
 		}
-		if alternatives == nil {
-			return otherExtension
-		}
-	case variantKind:
-		if first.variantType != nil {
-			alternatives = c.missingTags(first.variantType.Row(), false)
-		}
-		if alternatives == nil {
-			return otherTag
-		}
-	default:
+	}
+	if alternatives != nil {
+		yield(anyOf(alternatives))
+	}
+}
+
+// missingValue is missing for a column of tags, arrays or constants.
+func (c *column) missingValue() *pattern {
+	first := c.groups[0].first
+	if first.kind != variantKind {
 		for n := 0; ; n++ {
 			if p := nthExample(first, n); c.find(p.head) == nil {
 				return p
 			}
 		}
 	}
-	return anyOf(alternatives)
+	if first.variantType != nil {
+		if alternatives := c.missingTags(first.variantType.Row(), false); alternatives != nil {
+			return anyOf(alternatives)
+		}
+	}
+	return otherTag
 }
 
 const readableChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"

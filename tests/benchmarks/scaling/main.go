@@ -25,7 +25,7 @@ const (
 
 type options struct {
 	caravan, flags, filter, dir string
-	seconds, runs               int
+	seconds, runs, scale        int
 }
 
 // cost is what one compilation took.
@@ -44,6 +44,7 @@ func main() {
 	flag.StringVar(&o.dir, "keep", "", "write the programs to `DIR` and leave them there")
 	flag.IntVar(&o.seconds, "limit", 30, "stop a compilation after `N` seconds of CPU time")
 	flag.IntVar(&o.runs, "runs", 3, "take the best of `N` runs")
+	flag.IntVar(&o.scale, "scale", 1, "multiply every size by `N`")
 	flag.Parse()
 	if err := o.run(); err != nil {
 		log.Fatal("scaling: ", err)
@@ -65,6 +66,7 @@ func (o options) run() error {
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
 	var missed []string
 	for _, s := range shapes() {
+		s.size *= o.scale
 		if filter.MatchString(s.name) && !o.report(s) && s.excuse == "" {
 			missed = append(missed, s.name)
 		}
