@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"caravan/compiler/ir"
@@ -12,19 +13,20 @@ const (
 	maxSelects    = 2
 )
 
-// Selects replaces a branch between two cheap ways to compute the same integers with conditional moves.
+// Selects replaces a branch between two cheap ways to compute the same integers, or between a search tree's
+// two children, with conditional moves.
 func Selects(f *ir.Func, context *Context) bool {
 	if len(f.Blocks) < 3 {
 		return false
 	}
 	preds, changed := countPreds(f), false
-	builder := &ir.Builder{Func: f}
+	builder, keys := &ir.Builder{Func: f}, findKeyTests(f)
 	for _, b := range f.Blocks {
 		if b.Exit != ir.Branch {
 			continue
 		}
 		cond, yes, no := b.Args[0], b.Succs[0], b.Succs[1]
-		if preds[yes.ID] != 1 || preds[no.ID] != 1 || yes.Cold != no.Cold || !areSelectable(f, yes, no) {
+		if preds[yes.ID] != 1 || preds[no.ID] != 1 || yes.Cold != no.Cold || !areSelectable(f, yes, no) && !areChildren(f, keys[cond], yes, no) {
 			continue
 		}
 		// The test stays next to its use, so that the back end can leave its outcome in the flags.
@@ -74,6 +76,41 @@ func areSelectable(f *ir.Func, yes, no *ir.Block) bool {
 		}
 	}
 	return selects <= maxSelects
+}
+
+func isFixedField(in *ir.Instr) bool { return in.Op == ir.OpField && in.Flags&ir.FlagMutable == 0 }
+
+// findKeyTests maps each test that orders a field against another variable to the field's block.
+func findKeyTests(f *ir.Func) []ir.Var {
+	blocks := make([]ir.Var, 2*len(f.Vars))
+	fields, tests := blocks[:len(f.Vars)], blocks[len(f.Vars):]
+	for _, in := range f.Instrs() {
+		switch cond := ir.Cond(in.Imm); {
+		case isFixedField(in):
+			fields[in.Dst] = in.Args[0]
+		case in.Op == ir.OpCompare && cond >= ir.Lt && cond <= ir.Ge && !slices.ContainsFunc(in.Args, f.IsConst):
+			tests[in.Dst] = cmp.Or(fields[in.Args[1]], fields[in.Args[0]])
+		}
+	}
+	return tests
+}
+
+// areChildren reports whether each arm only goes on with a field of node. The order of a key says nothing of the node's
+// size, so both fields exist, and it is as hard to predict as a test can be.
+func areChildren(f *ir.Func, node ir.Var, yes, no *ir.Block) bool {
+	reads := func(b *ir.Block) bool {
+		return b.Exit == ir.Jump && len(b.Instrs) == 1 && isFixedField(&b.Instrs[0]) && b.Instrs[0].Args[0] == node &&
+			f.Kind(b.Instrs[0].Dst).IsValue()
+	}
+	if node == ir.NoVar || !reads(yes) || !reads(no) || yes.Succs[0] != no.Succs[0] {
+		return false
+	}
+	for i, v := range yes.Args {
+		if v != no.Args[i] && (v != yes.Instrs[0].Dst || no.Args[i] != no.Instrs[0].Dst) {
+			return false
+		}
+	}
+	return true
 }
 
 func isDear(in ir.Instr) bool {
