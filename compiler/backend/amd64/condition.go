@@ -162,6 +162,12 @@ func (s *selector) numberComparison(cond ir.Cond, x ir.Var, n int64) (test, bool
 			t.cond = conditionOf(cond)
 			return t, true
 		}
+	case def.Op == ir.OpMod && isEquality && s.isAbsorbable(x) && s.hasRemainderTest(def, n>>1):
+		t := s.remainderTest(def, n>>1)
+		if cond == ir.Ne {
+			t = t.negated()
+		}
+		return t, true
 	case s.raw(x) != 0:
 		return s.compareWith(facts.raw, cond, n>>1), true
 	case facts.loose != 0 && facts.uses == 1 && (cond == ir.Above || cond == ir.BelowEq):

@@ -13,6 +13,14 @@ type dividend struct {
 	v           mir.Var
 	narrow      bool // fits 63 bits
 	nonNegative bool
+	facts       *facts // of the variable that it comes from
+}
+
+// knownQuotient is the untagged result of a division by a constant, and where it was selected.
+type knownQuotient struct {
+	v            mir.Var
+	block, calls int32
+	divisor      int64
 }
 
 func (s *selector) taggedDivision(in *ir.Instr) {
@@ -20,7 +28,7 @@ func (s *selector) taggedDivision(in *ir.Instr) {
 		s.divideByPowerOfTwo(in, n>>1)
 		return
 	}
-	x := dividend{v: s.untag(in.Args[0]), narrow: true, nonNegative: s.isNonNegative(in.Args[0])}
+	x := dividend{v: s.untag(in.Args[0]), narrow: true, nonNegative: s.isNonNegative(in.Args[0]), facts: &s.facts[in.Args[0]]}
 	remainder := in.Op == ir.OpMod
 	if n, ok := s.number(in.Args[1]); ok && n>>1 != 0 {
 		s.defineTagged(in.Dst, s.divideByConstant(x, n>>1, remainder), remainder || n>>1 != -1)
@@ -50,7 +58,7 @@ func (s *selector) divideByPowerOfTwo(in *ir.Instr, divisor int64) {
 }
 
 func (s *selector) wordDivision(in *ir.Instr) {
-	x := dividend{v: s.reg(in.Args[0]), narrow: s.isNarrow(in.Args[0])}
+	x := dividend{v: s.reg(in.Args[0]), narrow: s.isNarrow(in.Args[0]), facts: &s.facts[in.Args[0]]}
 	remainder := in.Op == ir.OpWordMod
 	if n, ok := s.number(in.Args[1]); ok && n != 0 && n != math.MinInt64 {
 		s.copy(mir.Var(in.Dst), s.divideByConstant(x, n, remainder))
@@ -97,7 +105,12 @@ func (s *selector) divideByConstant(x dividend, divisor int64, remainder bool) m
 	if remainder && x.nonNegative && size&(size-1) == 0 {
 		return s.alu(s.temp(), aluAnd, x.v, s.numberSource(size-1))
 	}
-	quotient := s.quotient(x, size)
+	// A quotient and a remainder often come together.
+	known := &x.facts.quotient
+	if known.divisor != size || known.block != s.block.ID || known.calls != s.calls {
+		*known = knownQuotient{s.quotient(x, size), s.block.ID, s.calls, size}
+	}
+	quotient := known.v
 	switch {
 	case remainder:
 		return s.alu(s.temp(), aluSub, x.v, inReg(s.materialise(s.product(address{base: quotient}, size))))
@@ -141,4 +154,34 @@ func (s *selector) quotient(x dividend, divisor int64) mir.Var {
 		return floor
 	}
 	return s.alu(s.temp(), aluSub, floor, inReg(s.shiftBy(s.temp(), shiftArithmetic, x.v, 63)))
+}
+
+// hasRemainderTest reports whether the result of mod can be compared with remainder without computing it.
+func (s *selector) hasRemainderTest(mod *ir.Instr, remainder int64) bool {
+	n, ok := s.number(mod.Args[1])
+	divisor := n >> 1
+	return ok && divisor > 1 && fits32(n) && (remainder == 0 || remainder > 0 && remainder < divisor && divisor&(divisor-1) == 0)
+}
+
+// remainderTest returns the test that the result of mod is remainder.
+func (s *selector) remainderTest(mod *ir.Instr, remainder int64) test {
+	n, _ := s.number(mod.Args[1])
+	divisor, x := n>>1, mod.Args[0]
+	twos := int64(bits.TrailingZeros64(uint64(divisor)))
+	odd := divisor >> twos
+	switch {
+	case remainder != 0:
+		return s.compareWith(s.alu(s.temp(), aluAnd, s.constant(math.MinInt64|2*(divisor-1)), inReg(s.reg(x))), ir.Eq, 2*remainder)
+	case odd == 1:
+		return s.maskTest(x, 2*(divisor-1)).negated()
+	}
+	// Multiplying by the inverse of odd divides its multiples exactly, and sends other words outside their range. The
+	// rotation does the same for any low bits that should be zero. The tag is taken off along with the bias.
+	inverse := odd
+	for range 5 {
+		inverse *= 2 - odd*inverse
+	}
+	bias := math.MaxInt64 / odd &^ (2<<twos - 1)
+	quotient := s.alu(s.temp(), aluAdd, s.multiply(s.temp(), s.constant(inverse), inReg(s.reg(x))), s.numberSource(bias-inverse))
+	return s.compareWith(s.shiftBy(s.temp(), shiftRotateRight, quotient, twos+1), ir.BelowEq, bias>>twos)
 }

@@ -48,6 +48,7 @@ type facts struct {
 	// untagged is the result of untagging in the given block, after the given number of calls.
 	untagged                     mir.Var
 	untaggedBlock, untaggedCalls int32
+	quotient                     knownQuotient
 	// form is the sum that the variable is, or the address that it was loaded from.
 	form     address
 	isSum    bool
