@@ -70,7 +70,7 @@ const (
 	OpSetField   // (block, v): stores word Imm; a value goes through the write barrier unless FlagNoBarrier
 	OpElement    // (block, index): like a mutable OpField
 	OpSetElement // (block, index, v): like OpSetField
-	OpLoad       // (string or word address, byte offset): reads an Access(Imm) as a word or float; FlagMutable if it can change
+	OpLoad       // (string or word address, byte offset): reads an Access(Imm) as a word or float; FlagMutable unless it is a string
 	OpStore      // (string or word address, byte offset, word or float): writes an Access(Imm)
 
 	OpGetGlobal // reads the global Sym
@@ -181,6 +181,12 @@ func (in *Instr) HasEffect() bool {
 		return true
 	}
 	return in.MayRaise()
+}
+
+// ReadsMutable reports whether a store can change the instruction's result. That goes for any read of a string, since
+// Bytes.unsafe_to_string may have lent it for only a while.
+func (in *Instr) ReadsMutable() bool {
+	return in.Flags&FlagMutable != 0 && in.Op != OpAlloc || in.Op == OpElement || in.Op == OpLoad
 }
 
 // Inspects reports whether op only looks inside its operand.

@@ -91,6 +91,5 @@ func hasJoinParams(f *ir.Func) bool {
 
 // isMovable reports whether in gives the same result wherever it runs.
 func isMovable(in *ir.Instr) bool {
-	reads := in.Flags&ir.FlagMutable != 0 && in.Op != ir.OpAlloc || in.Op == ir.OpElement || in.Op == ir.OpGetGlobal
-	return !reads && !in.HasEffect() && !in.Op.IsCall()
+	return !in.ReadsMutable() && in.Op != ir.OpGetGlobal && !in.HasEffect() && !in.Op.IsCall()
 }

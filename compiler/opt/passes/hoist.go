@@ -76,7 +76,7 @@ func isWorthHoisting(f *ir.Func, in *ir.Instr, certain bool) bool {
 		return false
 	case in.Op == ir.OpIsFloatArray || in.Op == ir.OpBlockTag || in.Op == ir.OpSibling || in.Op == ir.OpInvalid:
 		return false
-	case in.Op == ir.OpDiv || in.Op == ir.OpMod || in.Op == ir.OpWordDiv || in.Op == ir.OpWordMod || in.Op == ir.OpLoad:
+	case in.Op == ir.OpDiv || in.Op == ir.OpMod || in.Op == ir.OpWordDiv || in.Op == ir.OpWordMod:
 		return false
 	case in.Op == ir.OpField && f.Kind(in.Dst) == ir.Word:
 		// A raw address keeps nothing alive.

@@ -90,7 +90,7 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 	}
 	k := key(&in, kind, 0)
 	// Reading a closure or static data again is cheaper than keeping the result across a call.
-	if in.Flags&ir.FlagMutable != 0 || in.Op == ir.OpElement || in.Op == ir.OpCapture || in.Op == ir.OpField && a.Form == ir.Address {
+	if in.ReadsMutable() || in.Op == ir.OpCapture || in.Op == ir.OpField && a.Form == ir.Address {
 		k.epoch = s.epoch
 	}
 	result := s.recall(in.Args[0], k)
