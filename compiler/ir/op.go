@@ -189,6 +189,12 @@ func (in *Instr) ReadsMutable() bool {
 	return in.Flags&FlagMutable != 0 && in.Op != OpAlloc || in.Op == OpElement || in.Op == OpLoad
 }
 
+// ReadsAddress reports whether the instruction, whose result has the given kind, reads the address of a bigarray's data.
+// That does not keep the bigarray alive, so it must not be used after the collector may have run.
+func (in *Instr) ReadsAddress(result Kind) bool {
+	return in.Op == OpField && in.Flags&FlagMutable != 0 && result == Word
+}
+
 // Inspects reports whether op only looks inside its operand.
 func (op Op) Inspects() bool {
 	return op == OpField || op == OpUnbox || op == OpIsInt || op == OpBlockTag || op == OpCapture

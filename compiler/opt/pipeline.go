@@ -31,6 +31,7 @@ var finalPasses = []pass{
 	{policy.Bounds, passes.Bounds},
 	{policy.Sink, passes.Sink},
 	{policy.Polls, passes.Polls},
+	{policy.Share, passes.ShareAddresses},
 	{policy.Peel, passes.Peel},
 	{policy.Hoist, passes.Hoist},
 	{policy.Selects, passes.Selects},

@@ -96,7 +96,8 @@ func (s *selector) reserve(instrs []ir.Instr) {
 			s.reserved += bytes
 		}
 	}
-	s.young = s.young[:0]
+	// A bigarray can die here, so a load of its data must not move past.
+	s.epoch, s.young = s.epoch+1, s.young[:0]
 	s.m.Add(mir.Instr{Op: opReserve, Flags: mir.Observed, Imm: s.reserved})
 }
 

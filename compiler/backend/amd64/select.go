@@ -19,7 +19,7 @@ type selector struct {
 	facts  []facts
 	blocks []blockFacts
 	block  *ir.Block
-	// epoch changes at each block, store and call. A load can move to its use within one epoch.
+	// epoch changes at each block, store, call and heap check. A load can move to its use within one epoch.
 	epoch int32
 	// calls counts the calls on the way here, along blocks with one predecessor.
 	calls int32

@@ -122,7 +122,7 @@ func (c *Call) dimension(bigarray ir.Var, axis int) ir.Var {
 	return c.Tag(c.Field(bigarray, abi.BigarrayDims+axis, ir.Word))
 }
 
-// bigarrayData counts as a mutable read, so that the address is not kept while the bigarray that owns it dies.
+// bigarrayData is the read that ir.Instr.ReadsAddress recognises.
 func (c *Call) bigarrayData(bigarray ir.Var) ir.Var {
 	return c.MutableField(bigarray, abi.BigarrayData, ir.Word)
 }

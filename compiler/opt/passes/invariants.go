@@ -107,9 +107,8 @@ func (l *loop) effects() *effects {
 // spare reports whether in's result for the same operands stays good throughout the loop.
 func (e *effects) spare(f *ir.Func, in *ir.Instr) bool {
 	switch {
-	case in.Op == ir.OpField && f.Kind(in.Dst) == ir.Word && e.collects:
-		// A raw address keeps nothing alive.
-		return false
+	case in.ReadsAddress(f.Kind(in.Dst)):
+		return !e.collects
 	case isMovable(in) || in.Op == ir.OpGetGlobal:
 		return true
 	case e.anything || in.Op == ir.OpBlockTag:

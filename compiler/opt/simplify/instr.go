@@ -85,7 +85,7 @@ func (s *simplifier) compute(in ir.Instr, kind ir.Kind) ir.Var {
 	if in.Op == ir.OpBox && a.Form == ir.Number && u.Does(policy.StaticData) {
 		return s.Const(u.Define(fold.BoxData(ir.Kind(in.Imm), a.VarInfo)))
 	}
-	if !u.Does(policy.Share) {
+	if !u.Does(policy.Share) || in.ReadsAddress(kind) {
 		return s.emit(in, kind)
 	}
 	k := key(&in, kind, 0)
