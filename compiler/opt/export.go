@@ -78,8 +78,9 @@ func isExportable(data *ir.Data) bool {
 }
 
 func (e *exporter) addFact(fact summary.Fact) {
-	e.add(fact.Sym, held, 0)
-	e.add(fact.Closure, held, 0)
+	for _, name := range fact.Symbols() {
+		e.add(name, held, 0)
+	}
 }
 
 func (e *exporter) addFunction(def *simplify.Definition, why interest) {
@@ -163,7 +164,7 @@ func (e *exporter) references(entries []summary.Entry) (names []ir.Symbol) {
 	for _, entry := range entries {
 		names = append(names, entry.Name)
 		if entry.Global != nil {
-			names = append(names, entry.Global.Closure)
+			names = append(names, entry.Global.Symbols()...)
 		}
 		fn := entry.Function
 		if fn == nil {
@@ -171,7 +172,7 @@ func (e *exporter) references(entries []summary.Entry) (names []ir.Symbol) {
 		}
 		names = append(names, fn.Group...)
 		for _, fact := range append(slices.Clip(fn.Captured), fn.Result, fn.Applies) {
-			names = append(names, fact.Sym, fact.Closure)
+			names = append(names, fact.Symbols()...)
 		}
 		for _, code := range []*ir.Func{fn.Body, fn.Wrapper} {
 			if code != nil {

@@ -33,7 +33,7 @@ func (o *optimiser) reach(roots []ir.Symbol, realise bool) (r reached) {
 	visitFacts := func(facts ...summary.Fact) {
 		for _, fact := range facts {
 			if realise {
-				visit(fact.Sym, fact.Closure)
+				visit(fact.Symbols()...)
 			}
 		}
 	}

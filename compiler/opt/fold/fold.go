@@ -53,7 +53,7 @@ func Evaluate(w World, in *ir.Instr, result ir.Kind, a, b Value) (Value, bool) {
 		return constant(Bool(false))
 	case a.Form == ir.Address:
 		if data := w.Data(a.Sym); data != nil {
-			return projectStatic(in, result, data, a, b)
+			return projectStatic(w, in, result, data, a, b)
 		}
 	case a.IsKnown() && a.Def != nil:
 		return projectFresh(w, in, result, a)
@@ -120,13 +120,26 @@ func projectFresh(w World, in *ir.Instr, result ir.Kind, a Value) (Value, bool) 
 			return w.Describe(member), true
 		}
 	case def.Op != ir.OpAlloc:
-	case in.Op == ir.OpField && (in.Flags|def.Flags)&ir.FlagMutable == 0 && uint64(in.Imm) < uint64(len(def.Args)):
+	case in.Op == ir.OpField && in.Flags&ir.FlagMutable == 0 && uint64(in.Imm) < uint64(len(def.Args)):
 		field := w.Describe(def.Args[in.Imm])
-		return field, field.Kind.Erased() == result.Erased()
+		return field, field.Kind.Erased() == result.Erased() && (def.Flags&ir.FlagMutable == 0 || keepsClosure(w, def.Imm, field))
 	default:
 		return header(in, def.Imm, len(def.Args))
 	}
 	return Value{}, false
+}
+
+// keepsClosure reports whether v, which a mutable block starts with in a field that is read as immutable, is a closure
+// that stays there. A record may start with a placeholder, as under [@tail_mod_cons], but that is never a closure.
+func keepsClosure(w World, tag int64, v Value) bool {
+	if tag >= abi.ForcingTag {
+		return false
+	}
+	if v.Form == ir.Address {
+		data := w.Data(v.Sym)
+		return data != nil && data.Form == ir.ClosureData
+	}
+	return v.DefinedBy(ir.OpClosure)
 }
 
 func header(in *ir.Instr, tag int64, size int) (Value, bool) {
@@ -141,13 +154,13 @@ func header(in *ir.Instr, tag int64, size int) (Value, bool) {
 	return Value{}, false
 }
 
-func projectStatic(in *ir.Instr, result ir.Kind, data *ir.Data, a, b Value) (Value, bool) {
+func projectStatic(w World, in *ir.Instr, result ir.Kind, data *ir.Data, a, b Value) (Value, bool) {
 	field := func(index int64) (Value, bool) {
-		if data.Mutable || in.Flags&ir.FlagMutable != 0 || uint64(index) >= uint64(len(data.Fields)) {
+		if in.Flags&ir.FlagMutable != 0 || uint64(index) >= uint64(len(data.Fields)) {
 			return Value{}, false
 		}
-		c := data.Fields[index]
-		return Value{VarInfo: c}, c.Form != ir.Variable && c.Kind.Erased() == result.Erased()
+		c := Value{VarInfo: data.Fields[index]}
+		return c, c.Form != ir.Variable && c.Kind.Erased() == result.Erased() && (!data.Mutable || keepsClosure(w, int64(data.Tag), c))
 	}
 	switch {
 	case in.Op == ir.OpUnbox:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"caravan/compiler/ir"
+	"caravan/compiler/opt/fold"
 )
 
 // leafLoops returns the blocks of each loop that holds no loop and no call, header first.
@@ -78,7 +79,7 @@ func (l *loop) findUnchanging() {
 
 // effects are what a loop can do to memory.
 type effects struct {
-	stores []*ir.Instr
+	stores []fold.Access
 	// collects says that the collector can run, and anything that a signal handler or another domain's writes can be seen.
 	collects, anything bool
 	// blocks has the values that every turn looks inside.
@@ -91,7 +92,7 @@ func (l *loop) effects() *effects {
 		for i := range b.Instrs {
 			switch in := &b.Instrs[i]; in.Op {
 			case ir.OpSetField, ir.OpSetElement, ir.OpStore:
-				e.stores = append(e.stores, in)
+				e.stores = append(e.stores, fold.AccessOf(l.f, in))
 			case ir.OpPoll, ir.OpOpaque:
 				e.collects, e.anything = true, true
 			case ir.OpLength, ir.OpStringLength, ir.OpField, ir.OpElement, ir.OpLoad:
@@ -114,19 +115,7 @@ func (e *effects) spare(f *ir.Func, in *ir.Instr) bool {
 	case e.anything || in.Op == ir.OpBlockTag:
 		return false
 	}
-	return !slices.ContainsFunc(e.stores, func(store *ir.Instr) bool { return e.mayOverwrite(f, store, in) })
-}
-
-func (e *effects) mayOverwrite(f *ir.Func, store, load *ir.Instr) bool {
-	stored, loaded := f.Kind(store.Args[len(store.Args)-1]), f.Kind(load.Dst)
-	switch {
-	case store.Op == ir.OpStore:
-		return load.Op == ir.OpLoad || loaded == ir.Float
-	case load.Op == ir.OpLoad:
-		return stored == ir.Float
-	case store.Op == ir.OpSetField && load.Op == ir.OpField && store.Imm != load.Imm, stored.Erased() != loaded.Erased():
-		return false
-	}
-	// A place that only ever holds immediates is not the one that gave a block.
-	return store.Flags&ir.FlagNoBarrier == 0 || loaded == ir.Float || !e.blocks[load.Dst]
+	return !slices.ContainsFunc(e.stores, func(store fold.Access) bool {
+		return fold.MayOverwrite(store, fold.AccessOf(f, in), e.blocks[in.Dst])
+	})
 }

@@ -204,7 +204,7 @@ func (s *simplifier) specialiseCall(site *callSite, fn *Function) *Function {
 			continue
 		}
 		fact := s.fact(site.instr.Args[i])
-		from, isCode := u.holdsCode(fact, 0)
+		from, isCode := u.holdsCode(fact)
 		isOwnClosure := i == source.Arity && u.AppliedFunction(fact) == source
 		switch kind := s.kindOf(site.instr.Args[i]); {
 		case isCode && from < maxGeneration && !isOwnClosure && use&summary.Called != 0 &&

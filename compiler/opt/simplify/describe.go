@@ -61,7 +61,7 @@ func (u *Unit) isLight(fn *Function) bool {
 // isWorthCopying reports whether source should get a copy that knows the function or module in fact.
 func (s *simplifier) isWorthCopying(source *Function, fact summary.Fact) bool {
 	u, limit := s.unit, s.unit.MaxInlined/5
-	given := u.AppliedFunction(fact)
+	given := u.codeIn(fact, 0)
 	if given != nil && source.Size > limit && source.isBusy() {
 		return false
 	}

@@ -74,6 +74,13 @@ func (s *simplifier) stringFastPath(site *callSite) ir.Var {
 	x, y := site.instr.Args[0], site.instr.Args[1]
 	o := &outcome{simplifier: s}
 	words := func(v ir.Var) ir.Var { return s.op(ir.OpLength, 0, ir.Int, v) }
+	// bothWords is 1 if each string fits in one word.
+	bothWords := func() ir.Var {
+		if s.Block == nil {
+			return ir.NoVar
+		}
+		return s.op(ir.OpOr, 0, ir.Int, words(x), words(y))
+	}
 	if site.instr.Sym == ir.StringEqual {
 		if s.IsConst(x) {
 			x, y = y, x
@@ -87,6 +94,7 @@ func (s *simplifier) stringFastPath(site *callSite) ir.Var {
 			}
 			o.give(s.Int(1))
 		}
+		o.giveUnless(ir.Ne, bothWords(), s.Int(1), s.number(1))
 		o.giveUnless(ir.Ne, x, y, s.number(1))
 		return o.orCall(site)
 	}
@@ -98,6 +106,10 @@ func (s *simplifier) stringFastPath(site *callSite) ir.Var {
 	o.giveUnless(ir.Ge, a, b, s.number(-1))
 	o.giveUnless(ir.Le, a, b, s.number(1))
 	o.giveUnless(ir.Ne, x, y, s.number(0))
+	o.giveUnless(ir.Ne, bothWords(), s.Int(1), func() ir.Var {
+		// What is left of the words is the padding's length, which is less for the longer string.
+		return ir.Order(folding{s}, ir.Word, s.stringWord(y, 0), s.stringWord(x, 0))
+	})
 	return o.orCall(site)
 }
 

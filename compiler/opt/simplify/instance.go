@@ -34,48 +34,14 @@ func (group *instance) closureOf(member *Function) ir.VarInfo {
 	return closure
 }
 
-// AppliedFunction returns the function that runs when a value is applied, or nil.
-func (u *Unit) AppliedFunction(fact summary.Fact) *Function {
-	if fact.Form == ir.Address {
-		if data := u.Data(fact.Sym); data != nil && int(fact.Bits/2) < len(data.Code) {
-			return u.Function(data.Code[fact.Bits/2])
-		}
-	}
-	return u.Function(fact.Closure)
-}
-
-func (s *simplifier) functionOf(v ir.Var) *Function {
-	state := s.state(v)
-	if state.closure == nil && s.Vars[v].Form == ir.Address {
-		state.closure = s.unit.AppliedFunction(summary.Fact{VarInfo: s.Vars[v]})
-	}
-	return state.closure
-}
-
-// holdsCode reports whether a value is a known function, or a module or record with one in it, and from which generation.
-func (u *Unit) holdsCode(fact summary.Fact, depth int) (generation int, ok bool) {
-	if fn := u.AppliedFunction(fact); fn != nil {
-		return fn.Generation, true
-	}
-	const maxDepth, maxFields = 2, 64
-	if fact.Form != ir.Address || depth == maxDepth {
-		return 0, false
-	}
-	if data := u.Data(fact.Sym); data != nil && !data.Mutable {
-		for _, field := range data.Fields[:min(len(data.Fields), maxFields)] {
-			if generation, ok := u.holdsCode(summary.Fact{VarInfo: field}, depth+1); ok {
-				return generation, true
-			}
-		}
-	}
-	return 0, false
-}
-
 func factsKey(source ir.Symbol, facts []summary.Fact, extra string) ir.Symbol {
 	buf := append(append(append(make([]byte, 0, 256), source...), 0), extra...)
 	for _, fact := range facts {
 		buf = binary.AppendVarint(append(buf, 0, byte(fact.Kind), byte(fact.Form)), fact.Bits)
 		buf = append(append(buf, fact.Sym...), fact.Closure...)
+		if fact.Holds != "" {
+			buf = binary.AppendVarint(append(append(buf, 0), fact.Holds...), int64(fact.HeldAt))
+		}
 	}
 	return ir.SharedSymbol(buf)
 }
@@ -110,7 +76,7 @@ func (s *simplifier) keepCode(facts []summary.Fact) (generation int) {
 	}
 	allowed := u.budget > 0 && generation <= maxGeneration && u.Does(policy.SpecialiseClosures)
 	for i, fact := range facts {
-		from, isCode := u.holdsCode(fact, 0)
+		from, isCode := u.holdsCode(fact)
 		switch {
 		case allowed && s.runsOnce():
 		case allowed && isCode && from < maxGeneration:
@@ -152,9 +118,9 @@ func (s *simplifier) specialiseClosure(leader *Function, facts []summary.Fact, s
 	for slot, fact := range facts {
 		old := leader.Captured[slot]
 		constant = constant && fact.Form != ir.Variable
-		if fact.Form == ir.Variable && fact.Closure == "" {
+		if fact.Form == ir.Variable && fact.Closure == "" && fact.Holds == "" {
 			facts[slot] = old
-		} else if _, isCode := u.holdsCode(fact, 0); fact != old && (s.frame.fn.Functor || isCode && s.isWorthCopying(source, fact)) {
+		} else if _, isCode := u.holdsCode(fact); fact != old && (s.frame.fn.Functor || isCode && s.isWorthCopying(source, fact)) {
 			worthwhile = true
 		}
 	}

@@ -49,6 +49,7 @@ func (s *simplifier) instr(source *ir.Instr, isTail bool) {
 		result = s.sibling(in)
 	default:
 		result = s.compute(in, kind)
+		s.learnHeld(result, &in)
 	}
 	fr.values[source.Dst] = result
 }

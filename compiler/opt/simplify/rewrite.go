@@ -21,6 +21,10 @@ func (s *simplifier) rewrite(in *ir.Instr, kind ir.Kind, a, b fold.Value) ir.Var
 		if a.Form != ir.Variable && b.Form == ir.Variable {
 			return s.op(ir.OpCompare, int64(ir.Cond(in.Imm).Swapped()), ir.Int, b.Var, a.Var)
 		}
+		if a.DefinedBy(ir.OpTag) && b.DefinedBy(ir.OpTag) && ir.Cond(in.Imm) <= ir.Ne &&
+			s.width(a.Def.Args[0]) < 64 && s.width(b.Def.Args[0]) < 64 {
+			return s.op(ir.OpCompare, in.Imm, ir.Int, a.Def.Args[0], b.Def.Args[0])
+		}
 		return s.compareWithNumber(ir.Cond(in.Imm), a, b)
 	case ir.OpTag:
 		if a.DefinedBy(ir.OpUntag) {
@@ -147,6 +151,17 @@ func (s *simplifier) compareWithNumber(cond ir.Cond, a, b fold.Value) ir.Var {
 		direct := [...]ir.Cond{0b001: ir.Gt, 0b010: ir.Eq, 0b011: ir.Ge, 0b100: ir.Lt, 0b101: ir.Ne, 0b110: ir.Le}[outcomes]
 		return s.op(ir.OpCompare, int64(direct), ir.Int, x, y)
 	}
+	if x, y, ok := s.floatOrder(a); ok && ir.Lt <= cond && cond <= ir.Ge && isNumber(b, 0) {
+		if cond == ir.Gt || cond == ir.Le {
+			x, y = y, x
+		}
+		// x comes first if y is a number and x is not at least y.
+		isNumber, atLeast := s.op(ir.OpFloatCompare, int64(ir.Eq), ir.Int, y, y), s.op(ir.OpFloatCompare, int64(ir.Ge), ir.Int, x, y)
+		if cond == ir.Lt || cond == ir.Gt {
+			return s.op(ir.OpCompare, int64(ir.Gt), ir.Int, isNumber, atLeast)
+		}
+		return s.op(ir.OpCompare, int64(ir.Le), ir.Int, isNumber, atLeast)
+	}
 	if a.DefinedBy(ir.OpSub) && cond <= ir.Ne && isNumber(b, 0) {
 		return s.op(ir.OpCompare, int64(cond), ir.Int, a.Def.Args...)
 	}
@@ -167,4 +182,25 @@ func (s *simplifier) threeWay(v fold.Value) (x, y ir.Var, ok bool) {
 		return y, x, true
 	}
 	return x, y, ir.Cond(greater.Imm) == ir.Gt && ir.Cond(less.Imm) == ir.Lt
+}
+
+// floatOrder recognises what ir.Order emits for two floats.
+func (s *simplifier) floatOrder(v fold.Value) (x, y ir.Var, ok bool) {
+	if !v.DefinedBy(ir.OpAdd) {
+		return 0, 0, false
+	}
+	var tests []*ir.Instr
+	for _, term := range v.Def.Args {
+		if difference := s.Describe(term); difference.DefinedBy(ir.OpSub) {
+			tests = append(tests, s.definition(difference.Def.Args[0]), s.definition(difference.Def.Args[1]))
+		}
+	}
+	if len(tests) != 4 || tests[0] == nil || tests[0].Op != ir.OpFloatCompare {
+		return 0, 0, false
+	}
+	x, y = tests[0].Args[0], tests[0].Args[1]
+	is := func(in *ir.Instr, cond ir.Cond, a, b ir.Var) bool {
+		return in != nil && in.Op == ir.OpFloatCompare && ir.Cond(in.Imm) == cond && in.Args[0] == a && in.Args[1] == b
+	}
+	return x, y, is(tests[0], ir.Gt, x, y) && is(tests[1], ir.Lt, x, y) && is(tests[2], ir.Eq, x, x) && is(tests[3], ir.Eq, y, y)
 }

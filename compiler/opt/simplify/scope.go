@@ -17,6 +17,9 @@ type varState struct {
 	available int32
 	// closure is the function that it runs if applied.
 	closure *Function
+	// holds is the function of the closure that it was made with in its field heldAt.
+	holds  *Function
+	heldAt int
 }
 
 // label collects the edges into a block that has not been built yet.
@@ -33,16 +36,6 @@ type edge struct {
 	epoch, next int32
 	// tested is known to equal outcome on this edge.
 	tested, outcome ir.Var
-}
-
-// available is an instruction whose result can be used again.
-type available struct {
-	op             ir.Op
-	kind           ir.Kind
-	second, result ir.Var
-	block, next    int32
-	epoch          int32 // 0 if the result never goes stale
-	imm            int64
 }
 
 func (s *simplifier) state(v ir.Var) *varState {
@@ -91,12 +84,6 @@ func (s *simplifier) newBlock(dominator int32) *ir.Block {
 func (s *simplifier) resume(b *ir.Block) {
 	s.Block = b
 	s.tree.moveTo(b.ID)
-}
-
-// forgetMemory makes every earlier read of mutable memory stale.
-func (s *simplifier) forgetMemory() {
-	s.epochs++
-	s.epoch = s.epochs
 }
 
 // link adds an edge to a label, from the block being built or from a new block that it dominates.
@@ -200,35 +187,4 @@ func (s *simplifier) assume(v, constant ir.Var) {
 	if holds == ir.Eq && s.Vars[test.Args[1]].Form == ir.Number {
 		s.assume(test.Args[0], test.Args[1])
 	}
-}
-
-// maxAvailable bounds the search for an earlier instruction, so that a much used operand costs no more than others.
-const maxAvailable = 24
-
-func key(in *ir.Instr, kind ir.Kind, epoch int32) available {
-	k := available{op: in.Op, kind: kind.Erased(), imm: in.Imm, epoch: epoch}
-	if len(in.Args) > 1 {
-		k.second = in.Args[1]
-	}
-	return k
-}
-
-// recall returns the result of an earlier instruction with the same key and first operand, or NoVar.
-func (s *simplifier) recall(first ir.Var, k available) ir.Var {
-	next := s.state(first).available
-	for tries := 0; next != 0 && tries < maxAvailable; tries++ {
-		a := &s.available[next-1]
-		if a.op == k.op && a.imm == k.imm && a.second == k.second && a.kind == k.kind && a.epoch == k.epoch && s.tree.dominates(a.block) {
-			return s.refined(a.result)
-		}
-		next = a.next
-	}
-	return ir.NoVar
-}
-
-func (s *simplifier) remember(first ir.Var, k available, result ir.Var) {
-	state := s.state(first)
-	k.result, k.block, k.next = result, s.Block.ID, state.available
-	s.available = append(s.available, k)
-	state.available = int32(len(s.available))
 }

@@ -26,7 +26,9 @@ func (s *simplifier) alloc(in ir.Instr, kind ir.Kind) ir.Var {
 	u, mutable := s.unit, in.Flags&ir.FlagMutable != 0
 	constant := !mutable && u.Does(policy.StaticData) && s.allConstant(in.Args) && (in.Imm < abi.ForcingTag || in.Imm == abi.DoubleArrayTag)
 	if !constant && in.Flags&ir.FlagStatic == 0 {
-		return s.emit(in, kind)
+		block := s.emit(in, kind)
+		s.noteHeld(block, &in)
+		return block
 	}
 	data := &ir.Data{Tag: uint8(in.Imm), Mutable: mutable, Fields: s.infos(in.Args)}
 	if constant {

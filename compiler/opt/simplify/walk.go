@@ -27,8 +27,9 @@ type simplifier struct {
 	reached   []bool
 	// nearMisses are the results of calls that would have been inlined had they been seen to be taken apart.
 	nearMisses []ir.Var
-	// epoch changes whenever memory may have.
-	epoch, epochs int32
+	// epoch is the current one of epochs, counted from 1.
+	epoch  int32
+	epochs []epoch
 }
 
 // frame is one body being copied: the function's own, or an inlined one.
@@ -78,7 +79,7 @@ func (u *Unit) Simplify(fn *Function) (again bool) {
 	f.Results, f.Group, f.Site, f.NoPoll = source.Results, fn.Group, source.Site, source.NoPoll
 	f.Inline, f.Specialise, f.Functor, f.Stub = fn.Inline, fn.Specialise, fn.Functor, fn.Stub
 	*s = simplifier{Builder: *ir.NewBuilder(f), unit: u, owner: fn, states: s.states[:0], tree: s.tree.restarted(),
-		edges: s.edges[:0], available: s.available[:0], guesses: s.guesses, reached: s.reached}
+		edges: s.edges[:0], available: s.available[:0], epochs: s.epochs[:0], guesses: s.guesses, reached: s.reached}
 	s.forgetMemory()
 	s.walk(root, s.parameters(source))
 	fn.Body = f
@@ -109,28 +110,6 @@ func (s *simplifier) parameters(source *ir.Func) []ir.Var {
 		values[i] = s.learn(param, fact)
 	}
 	return values
-}
-
-// learn returns the best way to write v, of which fact holds.
-func (s *simplifier) learn(v ir.Var, fact summary.Fact) ir.Var {
-	if fact.Form != ir.Variable {
-		return s.Const(fact.VarInfo)
-	}
-	if s.Kind(v) == ir.Value && fact.Kind.IsValue() {
-		s.Vars[v].Kind = fact.Kind
-	}
-	if closure := s.unit.Function(fact.Closure); closure != nil && (!s.unit.Settled || closure.IsRealised()) {
-		s.state(v).closure = closure
-	}
-	return v
-}
-
-func (s *simplifier) fact(v ir.Var) summary.Fact {
-	fact := summary.Fact{VarInfo: s.Vars[v]}
-	if closure := s.state(v).closure; closure != nil && !s.IsConst(v) {
-		fact.Closure = closure.Name
-	}
-	return fact
 }
 
 // walk copies fr's body, with args as its parameters, from the block being built.
@@ -203,7 +182,7 @@ func (s *simplifier) emit(in ir.Instr, results ...ir.Kind) ir.Var {
 	if !in.HasEffect() || in.Op == ir.OpTrace {
 		return first
 	}
-	s.forgetMemory()
+	s.noteEffect(&in)
 	if s.handler != nil && in.MayRaise() {
 		from := s.Block
 		next, pad := s.newBlock(from.ID), s.newBlock(from.ID)

@@ -65,7 +65,13 @@ func (d *decoder) field() ir.VarInfo {
 	return c
 }
 
-func (d *decoder) fact() Fact { return Fact{VarInfo: d.info(), Closure: d.symbol()} }
+func (d *decoder) fact() Fact {
+	f := Fact{VarInfo: d.info(), Closure: d.symbol(), Holds: d.symbol()}
+	if f.Holds != "" {
+		f.HeldAt = d.Uint()
+	}
+	return f
+}
 
 func (d *decoder) data(name ir.Symbol) *ir.Data {
 	return &ir.Data{Name: name, Form: ir.DataForm(d.Index(int(ir.ClosureData) + 1)), Tag: uint8(d.Uint()), Mutable: d.Bool(),

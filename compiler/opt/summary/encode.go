@@ -71,6 +71,9 @@ func (e *encoder) field(c ir.VarInfo) {
 func (e *encoder) fact(f Fact) {
 	e.info(f.VarInfo)
 	e.symbol(f.Closure)
+	if e.symbol(f.Holds); f.Holds != "" {
+		e.Uint(f.HeldAt)
+	}
 }
 
 func (e *encoder) data(d *ir.Data) {

@@ -13,14 +13,20 @@ import (
 )
 
 // Format identifies a .cvx file.
-var Format = wire.Format{Name: "cvx", Version: 3}
+var Format = wire.Format{Name: "cvx", Version: 4}
 
 // Fact is what is known of a value wherever it is seen: its kind, and that it is a constant or a certain closure.
 type Fact struct {
 	ir.VarInfo
 	// Closure is the function that the value runs when applied, if the value is not a constant.
 	Closure ir.Symbol
+	// Holds is the function of the closure that the value, a block, was made with in its field HeldAt.
+	Holds  ir.Symbol
+	HeldAt int
 }
+
+// Symbols returns the symbols that the fact names, and empty ones.
+func (f Fact) Symbols() []ir.Symbol { return []ir.Symbol{f.Sym, f.Closure, f.Holds} }
 
 // Use says what a function does with a parameter, and so which arguments are worth specialising it for.
 type Use uint8
@@ -140,6 +146,8 @@ func (f Fact) String() string {
 		return f.VarInfo.String()
 	case f.Closure != "":
 		return "closure of @" + string(f.Closure)
+	case f.Holds != "":
+		return fmt.Sprintf("block with @%s in field %d", f.Holds, f.HeldAt)
 	}
 	return f.Kind.String()
 }
