@@ -14,7 +14,8 @@ const (
 )
 
 // Thread sends a jump whose arguments decide the tests after it straight to their outcome, copying the few
-// instructions on the way. It also copies a join's call of its parameter to the edges that know the function.
+// instructions on the way. It also copies a join's call of its parameter to the edges that know the function, and its
+// test to those that pass the outcome of another.
 func Thread(f *ir.Func, context *Context) bool {
 	if !hasJoinParams(f) {
 		return false
@@ -119,11 +120,31 @@ func (t *threader) trace(start *ir.Block) (path []*ir.Block, target *ir.Block) {
 		case (b.Exit == ir.Branch || b.Exit == ir.Switch) && t.value(b.Args[0]).Form == ir.Number:
 			b, args = fold.Target(b, t.value(b.Args[0]).Bits), nil
 			path, target = t.path, b
+		case b.Exit == ir.Branch && cost <= 1 && t.testsOutcome(b):
+			return t.path, nil
 		default:
 			return path, target
 		}
 	}
 	return path, target
+}
+
+// testsOutcome reports whether b tests what, on this path, is itself the outcome of comparisons. Once the two are
+// together they become one test.
+func (t *threader) testsOutcome(b *ir.Block) bool {
+	v := b.Args[0]
+	if test := t.Describe(v); test.DefinedBy(ir.OpCompare) && t.f.IsConst(test.Def.Args[1]) {
+		v = test.Def.Args[0]
+	}
+	value := t.value(v)
+	if value.Var == v {
+		return false
+	}
+	// An order is a sum of tests.
+	for terms := 0; terms < 2 && (value.DefinedBy(ir.OpAdd) || value.DefinedBy(ir.OpSub)); terms++ {
+		value = t.Describe(value.Def.Args[0])
+	}
+	return value.Def != nil && isTest(value.Def.Op)
 }
 
 func (t *threader) evaluate(in *ir.Instr) bool {
