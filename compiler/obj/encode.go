@@ -6,7 +6,7 @@ import (
 )
 
 // Format identifies .cvo files.
-var Format = wire.Format{Name: "cvo", Version: 5}
+var Format = wire.Format{Name: "cvo", Version: 6}
 
 // Encode returns the bytes of the .cvo file.
 func (f *File) Encode() []byte {

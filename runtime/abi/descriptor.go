@@ -3,7 +3,7 @@ package abi
 // The two words that start a Descriptor. The second changes with anything in this package.
 const (
 	DescriptorMagic   = 0x8f4e_4156_4152_4143
-	DescriptorVersion = 0xd35c_71b7_0000_0005
+	DescriptorVersion = 0xd35c_71b7_0000_0006
 )
 
 // Descriptor is the one variable through which the linker and the runtime's executable meet. Go must be able to

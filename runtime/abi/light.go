@@ -15,7 +15,9 @@ func IsLight(name string) bool {
 		"caml_create_bytes", "caml_blit_bytes", "caml_blit_string", "caml_fill_bytes", "caml_ml_output",
 		"caml_ml_output_bytes", "caml_ml_output_char", "caml_ml_input_char", "caml_obj_tag", "caml_lxm_next_unboxed",
 		"caml_dls_get", "caml_fresh_oo_id", "caml_obj_block", "caml_obj_dup", "caml_atomic_cas", "caml_atomic_exchange",
-		"caml_atomic_fetch_add", "caml_lazy_update_to_forcing", "caml_lazy_update_to_forward", "caml_continuation_use_noexc":
+		"caml_atomic_fetch_add", "caml_lazy_update_to_forcing", "caml_lazy_update_to_forward", "caml_continuation_use_noexc",
+		"caml_array_make", "caml_make_vect", "caml_array_sub", "caml_floatarray_sub", "caml_array_append",
+		"caml_floatarray_append", "caml_array_create_float", "caml_floatarray_create", "caml_format_int":
 		return true
 	}
 	return false

@@ -241,11 +241,25 @@ ROUTINE(caml_array_make)
 fill:
 	SET_HEADER(R11, SI, DI, CX)
 	MOVQ R11, AX
+	CMPQ SI, $4
+	JHI  long
+
+	// The first, the last and the middle two, some of which are the same.
+	MOVQ BX, (AX)
+	MOVQ BX, -8(AX)(SI*8)
+	LEAL -1(SI), CX
+	SHRL $1, CX
+	SHRL $1, SI
+	MOVQ BX, (AX)(CX*8)
+	MOVQ BX, (AX)(SI*8)
+	RET
+
+long:
 	SHLQ $3, SI
 	JMP  caravan_fill(SB)
 
 slow:
-	THROUGH_GATE(·goMakeArray)
+	THROUGH_LIGHT_GATE(·goMakeArray)
 
 // (length)
 ROUTINE(caml_array_create_float)
@@ -257,7 +271,7 @@ ROUTINE(caml_array_create_float)
 	RET
 
 slow:
-	THROUGH_GATE(·goCreateFloats)
+	THROUGH_LIGHT_GATE(·goCreateFloats)
 
 // (tag, size) for an object or a plain block.
 ROUTINE(caml_obj_block)
@@ -298,7 +312,7 @@ ROUTINE(caml_array_sub)
 	RETURN_COPY
 
 slow:
-	THROUGH_GATE(·goSub)
+	THROUGH_LIGHT_GATE(·goSub)
 
 ROUTINE(caml_obj_dup)
 	TESTB   $1, AX
@@ -337,7 +351,7 @@ ROUTINE(caml_array_append)
 	JMP     caravan_copy(SB)
 
 slow:
-	THROUGH_GATE(·goAppendArrays)
+	THROUGH_LIGHT_GATE(·goAppendArrays)
 
 // (source, from, target, to, count). A young target or one of floats needs no write barrier. Between markings, nor do
 // elements that lie below the nursery, as small integers do.

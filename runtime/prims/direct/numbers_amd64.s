@@ -94,4 +94,4 @@ ROUTINE(caml_format_int)
 	RET
 
 slow:
-	THROUGH_GATE(·goFormatInt)
+	THROUGH_LIGHT_GATE(·goFormatInt)
