@@ -44,7 +44,6 @@ const (
 	opcodeMultiplyImm = wide | 0x69
 	opcodeMultiplyIm8 = wide | 0x6b
 	opcodeBitTest     = escape | wide | 0xa3
-	opcodePrefetch    = escape | 0x18
 	opcodeSet         = escape | byteRM | 0x90
 	opcodeCmov        = escape | wide | 0x40
 	opcodeZeroExtend8 = escape | byteRM | 0xb6
@@ -77,7 +76,7 @@ const (
 	opcodeTrap      = 0xcc
 )
 
-// What the reg field selects under opcodeUnary, opcodeIndirect and opcodePrefetch.
+// What the reg field selects under opcodeUnary and opcodeIndirect.
 const (
 	unaryTest      = 0
 	unaryNegate    = 3
@@ -87,8 +86,6 @@ const (
 
 	indirectCall = 2
 	indirectJump = 4
-
-	prefetchNearest = 1
 )
 
 // memory is an r/m operand: the register base if direct is set, and otherwise an address.

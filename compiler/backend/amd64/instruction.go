@@ -102,8 +102,6 @@ func (e *emitter) emitInstr(in *mir.Instr) {
 		}
 		e.load(first, direct(no))
 		e.modRM(opcodeCmov+opcode(cond), first, direct(yes))
-	case opPrefetch:
-		e.modRM(opcodePrefetch, prefetchNearest, e.source(in))
 	case opReserve:
 		e.reserve(in)
 	case opTrace:

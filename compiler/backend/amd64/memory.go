@@ -76,7 +76,6 @@ func (s *selector) access(in *ir.Instr) {
 	switch in.Op {
 	case ir.OpField:
 		s.defineLoad(in.Dst, s.wholeAccess(in.Dst), s.field(args[0], in.Imm))
-		s.prefetchIfSubtree(in.Dst)
 	case ir.OpElement:
 		s.defineLoad(in.Dst, s.wholeAccess(in.Dst), s.element(args[0], args[1]))
 	case ir.OpLoad:

@@ -76,7 +76,6 @@ const (
 	opBranch                                // to the first successor if the test holds
 	opJumpTable                             // to the successor that the table at Imm gives for an index
 	opReserve                               // takes Imm bytes from the nursery
-	opPrefetch                              // of memory
 	opPoll                                  // lets the runtime interrupt
 	opTrace                                 // notes a raise in the backtrace
 	opCall                                  // calls Sym, or applies a closure to Imm arguments

@@ -54,10 +54,6 @@ type facts struct {
 	isSum    bool
 	isLoaded bool
 	highUsed bool // some use depends on its upper 32 bits
-	// isSubtree says that the function descends into this field of parent, and subtrees counts such fields of a block.
-	isSubtree bool
-	parent    ir.Var
-	subtrees  int32
 }
 
 func (f *facts) use(in *ir.Block, high bool) {
@@ -90,7 +86,6 @@ func (s *selector) selectFunc(f *ir.Func, m *mir.Func) {
 		m.NewVar(v)
 	}
 	s.survey()
-	s.findSubtrees()
 
 	m.Start(m.NewBlock())
 	s.receive(f.Params())
