@@ -153,11 +153,6 @@ ROUTINE(caravan_preserve)
 raise:
 	JMP caravan_raisePending(SB)
 
-#define PRESERVING(function) \
-	MOVQ R11, Domain_registers+88(R14); \
-	MOVQ function(SB), R11; \
-	JMP  caravan_preserve(SB)
-
 ROUTINE(caravan_collect)
 	PRESERVING(·goCollect)
 
@@ -174,55 +169,6 @@ ROUTINE(caravan_grow)
 ROUTINE(caravan_trace)
 	PRESERVING(·goTrace)
 
-// Raises from a routine or a primitive. If its caller does not look at the carry flag, it has no handler either.
-ROUTINE(caravan_raisePending)
-	MOVQ Domain_exception(R14), AX
-	MOVQ $0, Domain_exception(R14)
-	MOVQ (SP), R10
-	CMPB (R10), $const_descriptorOpcode
-	JEQ  described
-	CMPB (R10), $const_clearCarryOpcode
-	JNE  2(PC)
-	INCQ (SP)
-	RETURN_RAISING
-
-described:
-	MOVLQSX 1(R10), R11
-	TESTB   $1, R11
-	JEQ     long
-	ANDL    $const_inlineWordsField, R11
-	LEAQ    8(SP)(R11*2), SP
-	RETURN_RAISING
-
-long:
-	SARQ $1, R11
-	MOVL const_longWords(R10)(R11*1), R11
-	LEAQ 8(SP)(R11*8), SP
-	RETURN_RAISING
-
-ROUTINE(caravan_raise)
-	CMPB Domain_tracing(R14), $0
-	JNE  traced
-	RETURN_RAISING
-
-traced:
-	THROUGH_GATE(·goTracedRaise)
-
-// A Trace and a Raise in one call.
-#define RAISE_HERE(again) \
-	CMPB const_isRecording(R14), $0; \
-	JNE  recording; \
-	RETURN_RAISING; \
-recording: \
-	MOVL $again, BX; \
-	THROUGH_GATE(·goRaiseHere)
-
-ROUTINE(caravan_raiseHere)
-	RAISE_HERE(0)
-
-ROUTINE(caravan_reraiseHere)
-	RAISE_HERE(1)
-
 // A frame that has not run since a minor collection is returned to through here, which keeps the carry flag.
 ROUTINE(caravan_watermark)
 	MOVQ Domain_fiber(R14), R10
@@ -232,61 +178,6 @@ ROUTINE(caravan_watermark)
 	MOVQ const_fiberWatermarks(R10), R10
 	MOVQ (R10)(R11*8), R10
 	JMP  R10
-
-// Stores R11 at R10. A field that held a young block is already remembered. Values are rotated as in Value.IsYoung.
-ROUTINE(caravan_writeBarrier)
-	MOVQ AX, Domain_scratch(R14)
-	MOVQ (R10), AX
-	MOVQ R11, (R10)
-	RORQ $1, AX
-	CMPQ AX, const_youngHalved(R14)
-	JLT  wasOld
-
-done:
-	MOVQ Domain_scratch(R14), AX
-	RET
-
-wasOld:
-	CMPB const_isMarking(R14), $0
-	JNE  marking
-
-logged:
-	MOVQ Domain_scratch(R14), AX
-	RORQ $1, R11
-	CMPQ R11, const_youngHalved(R14)
-	JLT  return
-	MOVQ Domain_remembered+buffer_next(R14), R11
-	CMPQ R10, -8(R11) // a stack or a queue that keeps emptying
-	JEQ  return
-	MOVQ R10, (R11)
-	ADDQ $8, R11
-	MOVQ R11, Domain_remembered+buffer_next(R14)
-	CMPQ R11, Domain_remembered+buffer_end(R14)
-	JEQ  full
-
-return:
-	RET
-
-full:
-	PRESERVING(·goSpillRemembered)
-
-marking:
-	MOVQ AX, Domain_scratch+8(R14)
-	SHRQ $(const_majorShift-1), AX
-	CMPL AX, $const_majorPrefix
-	JNE  logged
-	MOVQ R10, Domain_scratch+16(R14)
-	MOVQ Domain_scratch+8(R14), AX
-	ADDQ AX, AX
-	MOVQ Domain_overwritten+buffer_next(R14), R10
-	MOVQ AX, (R10)
-	LEAQ 8(R10), AX
-	MOVQ AX, Domain_overwritten+buffer_next(R14)
-	MOVQ Domain_scratch+16(R14), R10
-	CMPQ AX, Domain_overwritten+buffer_end(R14)
-	JNE  logged
-	MOVQ Domain_scratch(R14), AX
-	PRESERVING(·goFullLog)
 
 // func pause()
 TEXT ·pause(SB), NOSPLIT, $0-0

@@ -14,6 +14,12 @@
 	MOVQ function(SB), R11; \
 	JMP  caravan_lightGate(SB)
 
+// Tail-calls a Go function of the domain alone, and keeps every register.
+#define PRESERVING(function) \
+	MOVQ R11, Domain_registers+88(R14); \
+	MOVQ function(SB), R11; \
+	JMP  caravan_preserve(SB)
+
 // Follows a call of OCaml code: describes a frame with no slots whose handler is the routine raised. It is a jc to the
 // stub, a jump over that, and the stub.
 #define HANDLED_BY(raised) \

@@ -128,12 +128,7 @@ func (e *emitter) emitBlock(b mir.BlockID) {
 		case opRaise:
 			e.raise(in)
 		case opReturn:
-			// Dropping a frame clears the carry too.
-			if e.depth == 0 {
-				e.bytes(abi.ClearCarryOpcode)
-			}
-			e.setFrame(0)
-			e.bytes(opcodeReturn)
+			e.returnNormally()
 		default:
 			e.emitInstr(in)
 		}
@@ -158,50 +153,6 @@ func (e *emitter) setFrame(size int32) {
 		e.aluImmediate(aluAdd, direct(rsp), constant{n: int64(e.depth - size)})
 	}
 	e.noteFrame(size)
-}
-
-func (e *emitter) call(in *mir.Instr, handler label) {
-	if in.Variant == callPerform {
-		e.callUnpredicted(in.Sym)
-	} else {
-		e.transferTo(in, opcodeCall, indirectCall)
-	}
-	e.noteSite(in.Site)
-	frame := e.liveFrame(in.Safepoint)
-	if in.Variant == callRuntime {
-		if handler == noHandler {
-			e.describe(frame)
-			return
-		}
-		e.bytes(abi.ClearCarryOpcode)
-	}
-	e.branchIfRaised(frame, handler)
-}
-
-// callUnpredicted calls without a call instruction, which would lead the processor to expect the next return here.
-func (e *emitter) callUnpredicted(target mir.Symbol) {
-	e.bytes(opcodePushImm)
-	e.imm32(constant{n: jumpSize, sym: e.self})
-	e.selfUses = append(e.selfUses, e.here())
-	e.noteFrame(e.depth + 8)
-	e.transfer(opcodeJump, target)
-	e.noteFrame(e.depth - 8)
-}
-
-// transferTo encodes the call or jump of in.
-func (e *emitter) transferTo(in *mir.Instr, directly byte, indirectly mir.Reg) {
-	if in.Sym != 0 {
-		e.transfer(directly, in.Sym)
-		return
-	}
-	locs := e.f.LocsOf(in)
-	closure := locs[len(locs)-1].Reg()
-	if closure == mir.NoReg {
-		closure = r10
-		e.load(closure, e.memoryOf(locs[len(locs)-1]))
-	}
-	e.moveImmediate(mir.Reg(abi.CountRegister), in.Imm)
-	e.modRM(opcodeIndirect, indirectly, at(closure, 0))
 }
 
 func (e *emitter) branch(cond condition, yes, no mir.BlockID) {
@@ -260,79 +211,4 @@ func (e *emitter) isWorthCopying(b mir.BlockID) bool {
 	}
 	op := f.Last(b).Op
 	return (op == opReturn || op == opBranch && f.Blocks[b].Loop == b && b < e.block) && f.IsCopyable(b)
-}
-
-// wordOf returns which word of the frame a slot is. The first slot is at the top, where a push puts it.
-func (e *emitter) wordOf(slot int) int { return e.f.FrameSlots - 1 - slot }
-
-// memoryOf returns a location other than a constant as an operand.
-func (e *emitter) memoryOf(l mir.Loc) memory {
-	switch l.Kind() {
-	case mir.InSlot:
-		return at(rsp, int32(8*e.wordOf(l.Index())))
-	case mir.InExtra:
-		return at(domainReg, abi.ExtraArgsOffset+int32(8*l.Index()))
-	}
-	return direct(l.Reg())
-}
-
-func (e *emitter) moves(moves []mir.Move) {
-	for len(moves) > 0 {
-		done := 1
-		if moves[0].To.Kind() == mir.PushFrame {
-			done += e.pushFrame(moves[1:])
-		} else {
-			e.move(moves[0])
-		}
-		moves = moves[done:]
-	}
-}
-
-// pushFrame makes the frame, with pushes if the moves that follow start by filling its first slots. It returns how
-// many of those moves it has done.
-func (e *emitter) pushFrame(moves []mir.Move) (done int) {
-	for ; done < len(moves); done++ {
-		from := moves[done].From.Reg()
-		if moves[done].To != mir.At(mir.InSlot, done) || from == mir.NoReg || isFloat(from) {
-			break
-		}
-		e.inOpcode(opcodePush, from)
-		e.noteFrame(e.depth + 8)
-	}
-	e.setFrame(e.frameSize)
-	return done
-}
-
-func (e *emitter) move(move mir.Move) {
-	to := e.memoryOf(move.To)
-	switch {
-	case move.To.Kind() == mir.PopFrame:
-		e.setFrame(0)
-	case move.From.Kind() == mir.InConst:
-		c := e.f.Vars[move.From.Index()]
-		e.setConstant(to, constant{c.Bits, c.Sym})
-	case to.direct:
-		e.load(to.base, e.memoryOf(move.From))
-	case move.From.Kind() == mir.InReg:
-		e.store(to, move.From.Reg())
-	default:
-		e.load(floatScratch, e.memoryOf(move.From))
-		e.store(to, floatScratch)
-	}
-}
-
-func (e *emitter) setConstant(to memory, c constant) {
-	switch r := to.base; {
-	case !to.direct:
-		e.storeConstant(to, c)
-	case isFloat(r) && c.n == 0:
-		e.modRM(escape|sseXor, r, to)
-	case isFloat(r):
-		e.fromPool(opcodeLoadFloat, r, c.n)
-	case c.sym != 0:
-		e.inOpcode(opcodeMoveImm, r)
-		e.imm32(c)
-	default:
-		e.moveImmediate(r, c.n)
-	}
 }

@@ -83,26 +83,6 @@ func (e *emitter) trace(in *mir.Instr) {
 	e.noteSite(in.Site)
 }
 
-// raise leaves it to the runtime to record a backtrace, and to do all of a raise that is only a failed check.
-func (e *emitter) raise(in *mir.Instr) {
-	if in.Variant == raiseExpected {
-		recording, depth := e.newLabel(), e.depth
-		e.compareFlag(abi.BacktraceOffset)
-		e.jump(notEqual, recording)
-		e.returnRaising()
-		e.bind(recording)
-		e.noteFrame(depth)
-	}
-	e.transfer(opcodeCall, in.Sym)
-	e.noteSite(in.Site)
-	e.branchIfRaised(e.deadFrame(), noHandler)
-}
-
-func (e *emitter) returnRaising() {
-	e.setFrame(0)
-	e.bytes(opcodeSetCarry, opcodeReturn)
-}
-
 func (e *emitter) loadFirstOperand(r mir.Reg, in *mir.Instr) {
 	if isImmediate(in) {
 		e.setConstant(direct(r), immediateOf(in))
