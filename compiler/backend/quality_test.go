@@ -2,6 +2,7 @@ package backend_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,5 +41,23 @@ func TestGeneratedCode(t *testing.T) {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
 		})
+	}
+}
+
+func TestCodeGrowsLinearlyWithValuesLiveAcrossCalls(t *testing.T) {
+	size := func(calls int) (bytes int) {
+		text := "unit @T @T.f\nfunc @T.f -> value\nb0(x)\n"
+		for i := range calls {
+			text += fmt.Sprintf("  v%d = call @T.f(x)\n  catch() b%d b%d\nb%d()\n  e%d = caught()\n  return(e%d)\nb%d()\n",
+				i, 2*i+2, 2*i+1, 2*i+1, i, i, 2*i+2)
+		}
+		text += "  all = call @T.f(x)\n" + repeat(calls, "  setfield.0(all, v#)\n", "") + "  return(all)\n"
+		for _, atom := range native.CompileText(t, text).Atoms {
+			bytes += len(atom.Bytes)
+		}
+		return bytes
+	}
+	if small, large := size(500), size(4000); large > 9*small {
+		t.Errorf("8 times the calls took %d bytes instead of %d", large, small)
 	}
 }
