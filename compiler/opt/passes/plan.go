@@ -76,7 +76,11 @@ func PlanWorker(f *ir.Func, closures []*Layout, context *Context) *Plan {
 			plan.params[i], gains, count = param, true, count-1+len(param.kinds)
 		}
 	}
-	if plan.result = p.planResult(); !gains && plan.result.alternatives == nil {
+	// Callers that use the wrapper for its parameters would have to rebuild such a result, mostly for nothing.
+	if plan.result = p.planResult(); gains && plan.result.passesOn() {
+		plan.result = resultPlan{}
+	}
+	if plan.changesParams = gains; !gains && !plan.ChangesResult() {
 		return nil
 	}
 	return plan

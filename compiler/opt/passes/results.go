@@ -94,9 +94,11 @@ func (r *resultPlan) isWorthwhile() bool {
 	if len(r.kinds) == 0 || len(r.kinds) > ir.MaxResults || !slices.ContainsFunc(r.alternatives, (*outline).isBuilt) {
 		return false
 	}
-	return !slices.ContainsFunc(r.alternatives, (*outline).isHole) ||
-		!slices.ContainsFunc(r.alternatives, func(o *outline) bool { return len(o.fields) > maxPassingFields })
+	return !r.passesOn() || !slices.ContainsFunc(r.alternatives, func(o *outline) bool { return len(o.fields) > maxPassingFields })
 }
+
+// passesOn reports whether some of the results are values that the function did not build.
+func (r *resultPlan) passesOn() bool { return slices.ContainsFunc(r.alternatives, (*outline).isHole) }
 
 // outlineOf returns how v is built. It may look into an allocation that has no more than the given uses.
 func (p *planner) outlineOf(v ir.Var, depth int, uses int32) *outline {

@@ -8,8 +8,9 @@ import (
 
 // Plan says how a worker's signature differs from its function's.
 type Plan struct {
-	params []paramPlan
-	result resultPlan
+	params        []paramPlan
+	result        resultPlan
+	changesParams bool
 }
 
 // paramPlan passes a parameter whole, as some of its parts, or not at all.
@@ -28,9 +29,9 @@ type partKind struct {
 // ChangesResult reports whether the wrapper has work to do after its call.
 func (plan *Plan) ChangesResult() bool { return plan.result.alternatives != nil }
 
-// ReturnsBlock reports whether that work is to build a block.
+// ReturnsBlock reports whether all that the wrapper does is to build a block.
 func (plan *Plan) ReturnsBlock() bool {
-	return slices.ContainsFunc(plan.result.alternatives, func(o *outline) bool { return o.shape.op == ir.OpAlloc })
+	return !plan.changesParams && slices.ContainsFunc(plan.result.alternatives, func(o *outline) bool { return o.shape.op == ir.OpAlloc })
 }
 
 // Split turns f into a worker with the given name, and returns the wrapper that takes f's place. The worker starts by

@@ -40,6 +40,10 @@ func (u *Unit) describe(fn *Function) {
 	fn.Light = fn.Size <= u.MaxInlined
 	for b, in := range f.Instrs() {
 		fn.Recursive = fn.Recursive || in.Op == ir.OpCall && in.Sym == fn.Name
+		if in.Op == ir.OpCall && !fn.reenters {
+			callee := u.Function(in.Sym)
+			fn.reenters = callee != nil && callee != fn && callee.state == improving
+		}
 		if fn.Light && (in.Op == ir.OpCall || in.Op == ir.OpApply) {
 			fn.Light = fn.usageOf(f).blocks[b.ID]&rarelyRun != 0
 		}
@@ -69,7 +73,9 @@ func (s *simplifier) isWorthCopying(source *Function, fact summary.Fact) bool {
 	if given != nil && (s.traits&insideLoop != 0 || !source.Name.IsStandard()) {
 		limit = 2 * u.MaxInlined / 3
 	}
-	return source.Size <= limit || u.isLight(given)
+	return source.Size <= limit || u.isLight(given) ||
+		// A recursion through an iterator, as over a tree's children, is a loop too.
+		given != nil && (given.state == improving || given.reenters) && source.Size <= u.MaxInlined/3
 }
 
 // isBusy reports whether fn runs once for each call, and calls so much else that one more direct call would not show.

@@ -18,6 +18,20 @@ func (u *Unit) HasFastPath(in *ir.Instr) bool {
 		u.Does(policy.FastPaths)
 }
 
+// maxInlineOrders bounds the orderings that a function expands outside its loops. A sort has many, each seldom run.
+const maxInlineOrders = 2
+
+func (s *simplifier) deservesFastPath(in *ir.Instr) bool {
+	if s.traits&rarelyRun != 0 || s.runsOnce() {
+		return false
+	}
+	if in.Sym == ir.StringEqual || s.traits&insideLoop != 0 {
+		return true
+	}
+	s.owner.inlineOrders++
+	return s.owner.inlineOrders <= maxInlineOrders
+}
+
 // outcome collects the ways in which an expanded primitive gives its integer result.
 type outcome struct {
 	*simplifier

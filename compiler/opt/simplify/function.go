@@ -37,6 +37,10 @@ type Function struct {
 	// work is what inlining into it may still cost.
 	work    int
 	inlined map[*Function]inlining
+	// inlineOrders counts the orderings of strings outside its loops.
+	inlineOrders int
+	// reenters says that it calls a function that was waiting for it, and so is part of a recursion.
+	reenters bool
 	// statics counts the data that an item has made, and staticBase starts their names.
 	statics    int
 	staticBase ir.Symbol

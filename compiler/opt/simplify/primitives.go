@@ -25,7 +25,7 @@ func (s *simplifier) kindOf(v ir.Var) ir.Kind { return fold.KindOf(s, s.Describe
 // external copies a call of a primitive, using what is now known of its arguments.
 func (s *simplifier) external(site *callSite) []ir.Var {
 	in := &site.instr
-	if s.unit.Settled && s.unit.HasFastPath(in) && s.traits&rarelyRun == 0 && !s.runsOnce() {
+	if s.unit.Settled && s.unit.HasFastPath(in) && s.deservesFastPath(in) {
 		return s.Operands(s.stringFastPath(site))
 	}
 	if s.unit.Does(policy.Comparisons) && in.Flags&ir.FlagUnspecialised == 0 {
