@@ -97,8 +97,10 @@ func (r *resultPlan) isWorthwhile() bool {
 	return !r.passesOn() || !slices.ContainsFunc(r.alternatives, func(o *outline) bool { return len(o.fields) > maxPassingFields })
 }
 
-// passesOn reports whether some of the results are values that the function did not build.
-func (r *resultPlan) passesOn() bool { return slices.ContainsFunc(r.alternatives, (*outline).isHole) }
+// passesOn reports whether some of the results are values that the function did not build, other than constants.
+func (r *resultPlan) passesOn() bool {
+	return slices.ContainsFunc(r.alternatives, func(o *outline) bool { return o.isHole() && o.static.op == ir.OpInvalid })
+}
 
 // outlineOf returns how v is built. It may look into an allocation that has no more than the given uses.
 func (p *planner) outlineOf(v ir.Var, depth int, uses int32) *outline {
@@ -118,6 +120,10 @@ func (p *planner) outlineOf(v ir.Var, depth int, uses int32) *outline {
 		block := &outline{shape: s}
 		for _, field := range value.Def.Args {
 			block.fields = append(block.fields, p.outlineOf(field, depth-1, 1))
+		}
+		if first := p.f.Vars[value.Def.Args[0]]; s.parts == 2 && first.Form == ir.Number && block.fields[1].isBuilt() {
+			// It may be a polymorphic variant's tag, which tells the caller what the other field is.
+			block.fields[0] = &outline{VarInfo: first}
 		}
 		return block
 	}

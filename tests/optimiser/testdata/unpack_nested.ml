@@ -29,3 +29,15 @@ let () =
       done;
       !sum);
   Probe.show (Bool.to_int (Scan.better settled 3 == settled && Scan.number text 0 == Scan.number text 7))
+
+let[@inline never] parity n = if n land 1 = 0 then `Even (n / 2) else `Odd (n / 2, n)
+let[@inline never] digits n = if n = 0 then (0, 0, 0) else (n / 100, n / 10 mod 10, n mod 10)
+
+let () =
+  Probe.measure (fun n ->
+      let sum = ref 0 in
+      for i = 1 to n do
+        let a, b, c = digits (i mod 500) in
+        sum := !sum + a + b + c + match parity i with `Even half -> half | `Odd (half, whole) -> whole - half
+      done;
+      !sum)
