@@ -29,6 +29,7 @@ func inPlace(pass func(*ir.Func, *Context) bool) rewrite {
 func rewrites() map[string]rewrite {
 	return map[string]rewrite{
 		"barriers": inPlace(Barriers), "bounds": inPlace(Bounds), "closures": inPlace(ConvertClosures), "hoist": inPlace(Hoist),
+		"peel": inPlace(Peel), "polls": inPlace(Polls),
 		"lift": inPlace(Lift), "loops": inPlace(Loops), "prune": inPlace(Prune), "refs": inPlace(Refs),
 		"selects": inPlace(Selects), "sink": inPlace(Sink), "thread": inPlace(Thread), "unbox": inPlace(Unbox),
 		"arguments": func(f *ir.Func, context *Context) []*ir.Func {

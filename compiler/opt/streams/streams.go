@@ -18,7 +18,7 @@ const (
 	// maxGrowth is the size of the code that may be inlined for one loop, in units of the largest inlined function.
 	maxGrowth = 8
 	// A function may spend baseWork steps on its streams, and workFactor more for each unit of its size.
-	baseWork, workFactor = 100_000, 100
+	baseWork, workFactor = 250_000, 30
 )
 
 // Fuse rewrites the loops of fn that run streams of known functions, and reports whether there were any.
