@@ -26,14 +26,14 @@ const functionsPerWorker = 32
 
 // Compile generates the code and data of a unit that has been through the optimiser.
 func Compile(unit *ir.Unit, options Options) *obj.File {
-	return compileWith(unit, options).finish()
+	return compileWith(unit, options).file
 }
 
 // Support returns the code and data that every program needs beside its own units.
 func Support() *obj.File {
 	b := compileWith(support.Unit(), Options{}, amd64.AdaptSymbol)
 	b.addCode(amd64.Adapt(support.ApplyStubs()))
-	return b.finish()
+	return b.file
 }
 
 // compileWith compiles unit. The caller must go on to add the atoms that are named by more.

@@ -1,9 +1,7 @@
 package backend
 
 import (
-	"cmp"
 	"encoding/binary"
-	"slices"
 
 	"caravan/compiler/backend/amd64"
 	"caravan/compiler/ir"
@@ -94,15 +92,6 @@ func (b *builder) add(atom obj.Atom, tables *obj.Tables) {
 func (b *builder) addValue(atom obj.Atom) {
 	b.add(atom, &obj.Tables{Relocs: b.relocs})
 	b.relocs = b.relocs[:0]
-}
-
-func (b *builder) finish() *obj.File {
-	f := b.file
-	for id := range obj.SymbolID(len(f.Atoms)) {
-		f.ByName = append(f.ByName, id)
-	}
-	slices.SortStableFunc(f.ByName, func(x, y obj.SymbolID) int { return cmp.Compare(f.Symbols[x], f.Symbols[y]) })
-	return f
 }
 
 func appendWord(atom *obj.Atom, word uint64) {

@@ -153,4 +153,3 @@ func (c *compilation) units() ([]*Unit, error) {
 	c.Incremental.save(c.tasks, true)
 	return units, nil
 }
-

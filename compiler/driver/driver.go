@@ -5,6 +5,7 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -141,12 +142,23 @@ func (s *Session) Path(path string) string {
 }
 
 // ReadFile reads a path of the command line, and names it so in an error.
-func (s *Session) ReadFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(s.Path(path))
+func (s *Session) ReadFile(path string) ([]byte, error) { return s.readInto(nil, path) }
+
+// readInto is ReadFile that uses the memory of buffer if that is enough.
+func (s *Session) readInto(buffer []byte, path string) ([]byte, error) {
+	contents := bytes.NewBuffer(buffer[:0])
+	file, err := os.Open(s.Path(path))
+	if err == nil {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			contents.Grow(int(info.Size()) + bytes.MinRead)
+		}
+		_, err = contents.ReadFrom(file)
+		_ = file.Close() // nothing was written
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		pathErr.Op, pathErr.Path = "cannot read", path
 	}
-	return data, err
+	return contents.Bytes(), err
 }
 
 // decodeFile reads a compiled file.

@@ -8,11 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// manyFiles is how many files make a link large enough to repay preferHugePages, which takes a few milliseconds.
-const manyFiles = 200
-
 // preferHugePages marks the addresses that the process's heap will grow into, and hands them back to it untouched.
-// Page faults otherwise take a third of a large link.
+// Page faults otherwise take a third of a large link. It takes a few milliseconds itself.
 var preferHugePages = sync.OnceFunc(func() {
 	const heapBytes = 256 << 20
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))

@@ -11,7 +11,6 @@ import (
 	"caravan/compiler/library"
 	"caravan/compiler/link"
 	"caravan/compiler/obj"
-	"golang.org/x/sync/errgroup"
 )
 
 // Program is what goes into an executable.
@@ -28,13 +27,20 @@ type Program struct {
 
 // candidate is a unit that could be linked.
 type candidate struct {
-	name     ir.Symbol
-	origin   string
-	read     func() ([]byte, error)
-	object   *obj.File
-	isLinked bool
-	isPlaced bool
+	name   ir.Symbol
+	origin string
+	// read appends its file to an empty buffer, or returns one of its own.
+	read func(buffer []byte) ([]byte, error)
+	// object is only the file's header if isReadTwice is set.
+	object      *obj.File
+	isReadTwice bool
+	isLinked    bool
+	isPlaced    bool
 }
+
+// manyFiles is how many object files make a link read each twice, for its header and then for its code, instead of holding
+// them all in memory.
+const manyFiles = 200
 
 // selection holds the candidates: the standard library's, the other libraries', then the program's own.
 type selection struct {
@@ -53,7 +59,7 @@ func (s *Session) Link(program *Program) (executable []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(program.Files)+len(program.Libraries) >= manyFiles {
+	if program.isLarge() {
 		preferHugePages()
 	}
 	sel, roots, err := s.candidates(program)
@@ -67,8 +73,17 @@ func (s *Session) Link(program *Program) (executable []byte, err error) {
 	if err := sel.checkAssumptions(units); err != nil {
 		return nil, err
 	}
-	return link.Link(runtime, units, program.Options)
+	linker, err := link.New(runtime)
+	if err != nil {
+		return nil, err
+	}
+	if err := sel.feed(linker, units); err != nil {
+		return nil, err
+	}
+	return linker.Finish(program.Options)
 }
+
+func (p *Program) isLarge() bool { return len(p.Files)+len(p.Libraries) >= manyFiles }
 
 func (s *Session) candidates(program *Program) (sel *selection, roots []*candidate, err error) {
 	sel = &selection{byName: map[ir.Symbol]*candidate{}}
@@ -81,10 +96,11 @@ func (s *Session) candidates(program *Program) (sel *selection, roots []*candida
 		return sel.byName[c.name]
 	}
 	addFile := func(path string) *candidate {
-		return add(&candidate{name: ir.Symbol(library.ModuleName(path)), origin: path, read: func() ([]byte, error) { return s.ReadFile(path) }})
+		return add(&candidate{name: ir.Symbol(library.ModuleName(path)), origin: path, isReadTwice: program.isLarge(),
+			read: func(buffer []byte) ([]byte, error) { return s.readInto(buffer, path) }})
 	}
 	addStdlib := func(unit string) *candidate {
-		return add(&candidate{name: ir.Symbol(unit), origin: "the standard library", read: func() ([]byte, error) { return s.Stdlib.Object(unit) }})
+		return add(&candidate{name: ir.Symbol(unit), origin: "the standard library", read: func([]byte) ([]byte, error) { return s.Stdlib.Object(unit) }})
 	}
 	if !slices.Contains(s.Stdlib.Units, exitUnit) {
 		return nil, nil, fmt.Errorf("%s holds no code", s.Stdlib.Path)
@@ -120,12 +136,7 @@ func (sel *selection) load(roots []*candidate, jobs int) error {
 	for len(next) > 0 {
 		level := next
 		next = nil
-		var group errgroup.Group
-		group.SetLimit(max(jobs, 1))
-		for _, c := range level {
-			group.Go(c.decode)
-		}
-		if err := group.Wait(); err != nil {
+		if err := decodeAll(level, max(jobs, 1)); err != nil {
 			return err
 		}
 		for _, c := range level {
@@ -136,23 +147,6 @@ func (sel *selection) load(roots []*candidate, jobs int) error {
 				need(sel.byName[name])
 			}
 		}
-	}
-	return nil
-}
-
-func (c *candidate) decode() error {
-	if c.object != nil {
-		return nil
-	}
-	data, err := c.read()
-	if err != nil {
-		return err
-	}
-	if c.object, err = obj.Decode(data); err != nil {
-		return fmt.Errorf("%s: %w", c.origin, err)
-	}
-	if c.object.Name != c.name {
-		return fmt.Errorf("%s holds the module %s, not %s", c.origin, c.object.Name, c.name)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (w *dwarfWriter) advance(bytes int) {
 func (w *dwarfWriter) frame(f debugFunction) {
 	w.describeFrame(f.start-uint64(f.atom.Entry), uint64(f.atom.CodeSize), func() {
 		offset := int32(0)
-		for _, change := range f.stack {
+		for _, change := range f.atom.Stack {
 			w.advance(int(change.Offset - offset))
 			w.bytes(frameDefineCFAOffset)
 			w.unsigned(uint64(change.Size) + 8)

@@ -60,9 +60,8 @@ func (w *dwarfWriter) sized(fill func()) {
 
 // debugFunction is a function with the positions in it.
 type debugFunction struct {
-	name  string
-	atom  *obj.Atom
-	stack []obj.StackChange
+	name string
+	atom *atom
 	region
 	rows []abi.Site // each from the address at which it starts
 }
@@ -97,10 +96,10 @@ func (f *debugFunction) addCall(from uint32, call abi.Site, p *positions) uint32
 	return call.ReturnAddress
 }
 
-func (l *linker) addDebugSections(out *executable, p *positions, runtime []byte) {
+func (l *Linker) addDebugSections(out *executable, p *positions) {
 	var info, lines, frames dwarfWriter
 	frames.commonFrame()
-	frames.runtimeFrames(runtime, l.runtime.SavedStack)
+	frames.runtimeFrames(out.runtimeFile, l.runtime.SavedStack)
 	for _, functions := range l.debugFunctions(p) {
 		files := numberFiles(functions, p)
 		info.unit(functions, p, files, uint32(len(lines.data)))
@@ -116,11 +115,11 @@ func (l *linker) addDebugSections(out *executable, p *positions, runtime []byte)
 }
 
 // debugFunctions returns each unit's functions.
-func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
+func (l *Linker) debugFunctions(p *positions) (units [][]debugFunction) {
 	sites, entries := p.sites, p.entries
 	var current *unit
-	l.each(func(u *unit, index int, t *target) {
-		atom := &u.Atoms[index]
+	l.each(func(u *unit, _ targetID, t *target) {
+		atom := t.atom
 		if atom.Section != obj.Text {
 			return
 		}
@@ -129,7 +128,7 @@ func (l *linker) debugFunctions(p *positions) (units [][]debugFunction) {
 		}
 		// A breakpoint must be at the direct entry, which every call passes.
 		code := region{t.address, t.address + uint64(atom.CodeSize-atom.Entry)}
-		f := debugFunction{name: string(u.Symbols[index]), atom: atom, stack: l.tables[t.tables].Stack, region: code}
+		f := debugFunction{name: string(t.name), atom: atom, region: code}
 		from := uint32(f.start)
 		if len(entries) > 0 && entries[0].ReturnAddress == from-uint32(atom.Entry) {
 			f.addRow(from, entries[0].Location)

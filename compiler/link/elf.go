@@ -34,11 +34,12 @@ var (
 
 // executable is an ELF file under construction. It starts as the part of the runtime's that is loaded into memory.
 type executable struct {
-	runtime  []byte
-	header   elf.Header64
-	segments []elf.Prog64
-	sections []elf.Section64
-	names    []byte // of the sections
+	// runtime is the loaded part of runtimeFile.
+	runtime, runtimeFile []byte
+	header               elf.Header64
+	segments             []elf.Prog64
+	sections             []elf.Section64
+	names                []byte // of the sections
 	// freeAddress is past all of the runtime's memory.
 	freeAddress uint64
 	textIndex   uint16
@@ -55,7 +56,7 @@ func newExecutable(runtime []byte) (*executable, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the runtime is not an ELF executable: %w", err)
 	}
-	e := &executable{segments: make([]elf.Prog64, len(file.Progs)), names: []byte{0}}
+	e := &executable{runtimeFile: runtime, segments: make([]elf.Prog64, len(file.Progs)), names: []byte{0}}
 	if _, err := binary.Decode(runtime, binary.LittleEndian, &e.header); err != nil {
 		return nil, err
 	}
@@ -190,14 +191,14 @@ func (t *symbolTable) add(name string, start, size uint64) {
 	t.names = append(append(t.names, name...), 0)
 }
 
-func (l *linker) functionSymbols() *symbolTable {
+func (l *Linker) functionSymbols() *symbolTable {
 	table := &symbolTable{}
 	for _, thunk := range l.thunks {
-		table.add(string(thunk.name), l.targets[thunk.target].address, amd64.ThunkSize)
+		table.add(string(l.targets[thunk.target].name), l.targets[thunk.target].address, amd64.ThunkSize)
 	}
-	l.each(func(u *unit, index int, t *target) {
-		if atom := &u.Atoms[index]; atom.Section == obj.Text {
-			table.add(string(u.Symbols[index]), t.address-uint64(atom.Entry), uint64(atom.CodeSize))
+	l.each(func(_ *unit, _ targetID, t *target) {
+		if atom := t.atom; atom.Section == obj.Text {
+			table.add(string(t.name), t.address-uint64(atom.Entry), uint64(atom.CodeSize))
 		}
 	})
 	return table

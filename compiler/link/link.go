@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"caravan/compiler/backend"
 	"caravan/compiler/backend/amd64"
@@ -25,23 +26,28 @@ type Options struct {
 // unreadWord fills the words that only the collector will read. It is an immediate.
 const unreadWord = 1
 
-// linker holds the state of one link.
-type linker struct {
+// Linker makes one executable. It is given one unit at a time and copies only what is reached, so its memory follows the
+// size of the executable and not that of the object files.
+type Linker struct {
 	runtime *image.Image
-	units   []unit
-	// Every atom has a target, in the order of the units. Those of the runtime's code follow.
-	targets  []target
-	tables   []obj.Tables // of the live atoms
-	unpacker obj.Unpacker
+	out     *executable
+	// Until Finish, the units and their initialisers are in the order in which they were added.
+	units        []unit
+	initialisers []targetID
+	added        map[ir.Symbol]bool
+	marker       marker
 
-	unitNamed map[ir.Symbol]*unit
-	// known holds the names that have been looked up, and everything, once it is needed, all that no owner has.
-	known, everything map[ir.Symbol]targetID
-
-	pending, initialisers []targetID
-	failure               error
-	thunks                []thunk
-	copies                []copyOf
+	targets []*target
+	// known has the targets that a unit yet to be added can define or use.
+	known map[ir.Symbol]targetID
+	// The runtime uses these itself.
+	emptyArray targetID
+	exceptions []targetID
+	scopes     scopes
+	thunks     []thunk
+	copies     []copyOf
+	// specialised has the bytes of specialisations, by their checksums.
+	specialised map[uint32][]byte
 
 	text, roots, data region
 	// sink is the address that takes the stores into dropped data.
@@ -53,9 +59,22 @@ type region struct{ start, end uint64 }
 
 func (r region) size() uint64 { return r.end - r.start }
 
-// Link returns the executable made of runtime, the bytes of the runtime's own executable, and units, which are
-// initialised in the order given. It changes none of its arguments.
+// Link returns the executable made of runtime and units, which are initialised in the order given.
 func Link(runtime []byte, units []*obj.File, options Options) ([]byte, error) {
+	l, err := New(runtime)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range slices.Backward(units) {
+		if err := l.Add(file); err != nil {
+			return nil, err
+		}
+	}
+	return l.Finish(options)
+}
+
+// New starts a program, given the bytes of the runtime's own executable, which it does not change.
+func New(runtime []byte) (*Linker, error) {
 	runtimeImage, err := image.Read(runtime)
 	if err != nil {
 		return nil, err
@@ -64,57 +83,76 @@ func Link(runtime []byte, units []*obj.File, options Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &linker{runtime: runtimeImage}
-	if err := l.define(append([]*obj.File{backend.Support()}, units...)); err != nil {
+	l := &Linker{
+		runtime: runtimeImage, out: out, targets: []*target{{}},
+		added: map[ir.Symbol]bool{}, known: map[ir.Symbol]targetID{}, specialised: map[uint32][]byte{},
+	}
+	l.defineRoutines()
+	require := func(name ir.Symbol) targetID {
+		id := l.named(name, 0)
+		l.targets[id].whole = true
+		return id
+	}
+	l.emptyArray = require(support.EmptyArray().Name)
+	for _, name := range abi.PredefinedExceptions {
+		l.exceptions = append(l.exceptions, require(ir.ExceptionSymbol(name)))
+	}
+	return l, nil
+}
+
+// Finish returns the executable. The linker is then of no more use.
+func (l *Linker) Finish(options Options) ([]byte, error) {
+	if err := l.Add(backend.Support()); err != nil {
 		return nil, err
 	}
-	if err := l.mark(); err != nil {
+	if err := l.checkDefined(); err != nil {
 		return nil, err
 	}
+	slices.Reverse(l.units)
+	slices.Reverse(l.initialisers)
+	out := l.out
 	l.mergeSpecialisations()
 	l.layOut(out.freeAddress)
 	positions := l.findPositions()
-	tables, program := l.describe(positions, alignUp(l.data.end, pageSize))
-	if l.data.end+pageSize+uint64(len(tables)) > math.MaxInt32 {
+	tables := region{start: alignUp(l.data.end, pageSize)}
+	if tables.end = tables.start + uint64(8*len(l.initialisers)+positions.size()); tables.end > math.MaxInt32 {
 		return nil, errors.New("the program's code and data exceed 2 GB")
 	}
 
 	symbols := l.functionSymbols()
-	out.reserve(int(l.data.end-l.text.start) + len(tables) + symbols.size())
+	out.reserve(int(tables.end-l.text.start) + symbols.size())
 	text := out.addSegment(textSection, l.text)
 	data := out.addSegment(dataSection, region{l.roots.start, l.data.end})
 	l.write(text, data)
-	start := program.Initialisers.Address
-	copy(out.addSegment(tablesSection, region{start, start + uint64(len(tables))}), tables)
+	program := l.describe(positions, tables.start, out.addSegment(tablesSection, tables)[:0])
 	if options.Debug {
-		l.addDebugSections(out, positions, runtime)
+		l.addDebugSections(out, positions)
 	}
 	executable, err := out.finish(symbols)
 	if err != nil {
 		return nil, err
 	}
-	return executable, runtimeImage.SetProgram(executable, program)
+	return executable, l.runtime.SetProgram(executable, program)
 }
 
 func alignUp(n, alignment uint64) uint64 { return (n + alignment - 1) &^ (alignment - 1) }
 
 // each visits the atoms that are in the program, in the order of their addresses within each section.
-func (l *linker) each(visit func(u *unit, index int, t *target)) {
+func (l *Linker) each(visit func(u *unit, id targetID, t *target)) {
 	for i := range l.units {
-		u := &l.units[i]
-		for index := range u.Atoms {
-			if t := &l.targets[u.first+targetID(index)]; t.live {
-				visit(u, index, t)
+		for _, id := range l.units[i].atoms {
+			if t := l.targets[id]; t.atom != nil {
+				visit(&l.units[i], id, t)
 			}
 		}
 	}
 }
 
 // layOut gives addresses to what is live: the code, and on later pages the roots and the other data.
-func (l *linker) layOut(base uint64) {
+func (l *Linker) layOut(base uint64) {
 	sizes := [...]uint64{obj.Text: amd64.ThunkSize * uint64(len(l.thunks)), obj.Roots: 8, obj.Data: 0}
-	l.each(func(u *unit, index int, t *target) {
-		atom := &u.Atoms[index]
+	l.each(func(_ *unit, _ targetID, t *target) {
+		atom := t.atom
 		start := alignUp(sizes[atom.Section], 1<<atom.Align)
 		t.address, sizes[atom.Section] = start+uint64(atom.Entry), start+uint64(len(atom.Bytes))
 	})
@@ -129,7 +167,7 @@ func (l *linker) layOut(base uint64) {
 	l.sink = l.roots.start
 
 	starts := [...]uint64{obj.Text: l.text.start, obj.Roots: l.roots.start, obj.Data: l.data.start}
-	l.each(func(u *unit, index int, t *target) { t.address += starts[u.Atoms[index].Section] })
+	l.each(func(_ *unit, _ targetID, t *target) { t.address += starts[t.atom.Section] })
 	for _, c := range l.copies {
 		l.targets[c.dropped].address = l.targets[c.kept].address
 	}
@@ -139,14 +177,14 @@ func (l *linker) layOut(base uint64) {
 }
 
 // write fills in the two segments.
-func (l *linker) write(text, data []byte) {
+func (l *Linker) write(text, data []byte) {
 	for _, thunk := range l.thunks {
 		address := l.targets[thunk.target].address
 		copy(text[address-l.text.start:], amd64.Thunk(address, thunk.closure, l.runtime.Routines.Gate))
 	}
 	binary.LittleEndian.PutUint64(data[l.sink-l.roots.start:], unreadWord)
-	l.each(func(u *unit, index int, t *target) {
-		atom := &u.Atoms[index]
+	l.each(func(_ *unit, _ targetID, t *target) {
+		atom := t.atom
 		start := t.address - uint64(atom.Entry)
 		var contents []byte
 		if atom.Section == obj.Text {
@@ -155,13 +193,13 @@ func (l *linker) write(text, data []byte) {
 			contents = data[start-l.roots.start:]
 		}
 		copy(contents, atom.Bytes)
-		for _, reloc := range l.tables[t.tables].Relocs {
-			l.relocate(contents[reloc.Offset:], start+uint64(reloc.Offset), reloc.Kind, &l.targets[u.bound[reloc.Target]])
+		for _, reloc := range atom.Relocs {
+			l.relocate(contents[reloc.Offset:], start+uint64(reloc.Offset), reloc.Kind, l.targets[reloc.Target])
 		}
 	})
 }
 
-func (l *linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *target) {
+func (l *Linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *target) {
 	le := binary.LittleEndian
 	switch {
 	case kind == obj.Absolute64 && to.address == 0:
@@ -177,20 +215,18 @@ func (l *linker) relocate(field []byte, address uint64, kind obj.RelocKind, to *
 	}
 }
 
-func (l *linker) addressOf(name ir.Symbol) uint64 { return l.targets[l.known[name]].address }
-
-// describe returns the tables that the runtime reads, to be placed at address, and the descriptor of the program.
-func (l *linker) describe(p *positions, address uint64) ([]byte, *abi.Program) {
+// describe appends to the empty tables, which will be at address, what the runtime reads there, and returns the
+// descriptor of the program.
+func (l *Linker) describe(p *positions, address uint64, tables []byte) *abi.Program {
 	program := &abi.Program{
 		Roots:      abi.Span{Address: l.roots.start, Count: l.roots.size() / 8},
 		Text:       abi.Span{Address: l.text.start, Count: l.text.size()},
 		Data:       abi.Span{Address: l.roots.start, Count: l.data.end - l.roots.start},
-		EmptyArray: l.addressOf(support.EmptyArray().Name),
+		EmptyArray: l.targets[l.emptyArray].address,
 	}
-	for i, name := range abi.PredefinedExceptions {
-		program.Exceptions[i] = l.addressOf(ir.ExceptionSymbol(name))
+	for i, id := range l.exceptions {
+		program.Exceptions[i] = l.targets[id].address
 	}
-	tables := make([]byte, 0, 8*len(l.units)+8*len(p.sites)+32*len(p.locations)+len(p.names))
 	span := func(count int) abi.Span {
 		return abi.Span{Address: address + uint64(len(tables)), Count: uint64(count)}
 	}
@@ -213,5 +249,6 @@ func (l *linker) describe(p *positions, address uint64) ([]byte, *abi.Program) {
 		words(at.File, at.Function, at.Line, at.Column, at.EndLine, at.EndColumn, at.Caller)
 	}
 	program.Names = span(len(p.names))
-	return append(tables, p.names...), program
+	copy(tables[len(tables):cap(tables)], p.names)
+	return program
 }

@@ -121,9 +121,10 @@ func TestNoSegmentIsWritableAndExecutable(t *testing.T) {
 func TestLinkErrors(t *testing.T) {
 	lib := native.CompileText(t, library)
 	for want, files := range map[string][]*obj.File{
-		"Main.init uses Lib.text, which none":              {native.CompileText(t, client)},
-		"the module Lib is linked twice":                   {lib, lib},
-		`Lib.unused uses the external "no_such_primitive"`: {lib, native.CompileText(t, strings.Replace(client, "@$shared)", "@Lib.module)", 1))},
+		"Main.init uses Lib.text, which none":                {native.CompileText(t, client)},
+		"Lib.text, which none of the units linked before it": {native.CompileText(t, client), lib},
+		"the module Lib is linked twice":                     {lib, lib},
+		`Lib.unused uses the external "no_such_primitive"`:   {lib, native.CompileText(t, strings.Replace(client, "@$shared)", "@Lib.module)", 1))},
 	} {
 		if _, err := link.Link(native.Runtime(t), files, link.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

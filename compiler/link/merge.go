@@ -1,7 +1,10 @@
 package link
 
 import (
+	"bytes"
 	"encoding/binary"
+	"hash/crc32"
+	"slices"
 	"strings"
 
 	"caravan/compiler/obj"
@@ -17,19 +20,34 @@ type copyOf struct{ dropped, kept targetID }
 type candidate struct {
 	id   targetID
 	unit *unit
-	atom *obj.Atom
-	*obj.Tables
+	*atom
+}
+
+func (t *target) isSpecialisation() bool {
+	name := string(t.name)
+	isPure := t.atom.Section == obj.Text || t.atom.Section == obj.Data && strings.HasSuffix(name, "$closure")
+	return isPure && strings.Contains(name, specialisationMark)
+}
+
+// copyBytes returns a copy of the bytes of t's atom. Specialisations share theirs, since most will be merged.
+func (l *Linker) copyBytes(t *target) []byte {
+	if !t.isSpecialisation() {
+		return slices.Clone(t.atom.Bytes)
+	}
+	hash := crc32.ChecksumIEEE(t.atom.Bytes)
+	if !bytes.Equal(l.specialised[hash], t.atom.Bytes) {
+		l.specialised[hash] = slices.Clone(t.atom.Bytes)
+	}
+	return l.specialised[hash]
 }
 
 // mergeSpecialisations keeps one of each set of specialisations that differ only in name. It starts from classes with
 // equal contents and splits them until the members of each refer to the same classes, so recursive functions merge too.
-func (l *linker) mergeSpecialisations() {
+func (l *Linker) mergeSpecialisations() {
 	var candidates []candidate
-	l.each(func(u *unit, index int, t *target) {
-		name, atom := string(u.Symbols[index]), &u.Atoms[index]
-		isPure := atom.Section == obj.Text || atom.Section == obj.Data && strings.HasSuffix(name, "$closure")
-		if isPure && strings.Contains(name, specialisationMark) {
-			candidates = append(candidates, candidate{u.first + targetID(index), u, atom, &l.tables[t.tables]})
+	l.each(func(u *unit, id targetID, t *target) {
+		if t.isSpecialisation() {
+			candidates = append(candidates, candidate{id, u, t.atom})
 		}
 	})
 	// A class is named after its first member, and any other target is alone in its class.
@@ -42,7 +60,7 @@ func (l *linker) mergeSpecialisations() {
 		refined := classify(candidates, classes, func(key []byte, c candidate) []byte {
 			key = appendNumber(key, int32(classes[c.id]))
 			for _, reloc := range c.Relocs {
-				key = appendNumber(key, int32(classes[c.unit.bound[reloc.Target]]))
+				key = appendNumber(key, int32(classes[reloc.Target]))
 			}
 			return key
 		})
@@ -53,7 +71,7 @@ func (l *linker) mergeSpecialisations() {
 	}
 	for _, c := range candidates {
 		if kept := classes[c.id]; kept != c.id {
-			l.targets[c.id].live = false
+			l.targets[c.id].atom = nil
 			l.copies = append(l.copies, copyOf{c.id, kept})
 		}
 	}
@@ -81,19 +99,18 @@ func appendNumber(key []byte, n int32) []byte {
 
 // appendContents appends all there is to an atom but the targets of its relocations.
 func appendContents(key []byte, c candidate) []byte {
-	atom := c.atom
-	for _, n := range [...]int{int(atom.Section), int(atom.Entry), len(atom.Bytes), len(c.Relocs)} {
+	for _, n := range [...]int{int(c.Section), int(c.Entry), len(c.Bytes), len(c.Relocs)} {
 		key = appendNumber(key, int32(n))
 	}
-	key = append(key, atom.Bytes...)
+	key = append(key, c.Bytes...)
 	for _, reloc := range c.Relocs {
 		key = append(appendNumber(key, reloc.Offset), byte(reloc.Kind))
 	}
 	for _, line := range c.Lines {
 		key = appendNumber(key, line.Offset)
-		for id := line.Frame; id != 0; id = c.unit.Frames[id-1].Caller {
-			frame := c.unit.Frames[id-1]
-			key = appendNumber(append(append(append(key, 1), c.unit.Symbols[frame.Scope]...), 0), frame.Ordinal)
+		for id := line.Frame; id != 0; id = c.unit.frames[id-1].Caller {
+			frame := c.unit.frames[id-1]
+			key = appendNumber(appendNumber(append(key, 1), int32(frame.Scope)), frame.Ordinal)
 		}
 		key = append(key, 0)
 	}

@@ -2,9 +2,8 @@ package link
 
 import (
 	"cmp"
-	"slices"
+	"encoding/binary"
 
-	"caravan/compiler/ir"
 	"caravan/compiler/obj"
 	"caravan/runtime/abi"
 )
@@ -17,48 +16,42 @@ type positions struct {
 	// entries are the sites of the functions' first instructions, which only debuggers need.
 	entries []abi.Site
 
-	owner   func(ir.Symbol) *unit
+	scopes  []*scope
 	offsets map[string]uint32 // in names
 
-	// What has been resolved in the current unit, by frame and by symbol.
+	// What has been resolved in the current unit, by frame.
 	current   *unit
 	located   []uint32
-	scopes    []scope
 	file      string
 	fileIndex uint32
 }
 
-// scope is a resolved obj.Scope.
-type scope struct {
-	places   []ir.Place
-	name     uint32
-	resolved bool
+// size returns the bytes that the runtime's tables take.
+func (p *positions) size() int {
+	return binary.Size(abi.Site{})*len(p.sites) + binary.Size(abi.Location{})*len(p.locations) + len(p.names)
 }
 
 // unknownPlace marks a frame that no linked unit has a position for.
 const unknownPlace = ^uint32(0)
 
-func (l *linker) findPositions() *positions {
-	p := &positions{owner: l.owner, offsets: map[string]uint32{"": 0}, names: []byte{0}}
+func (l *Linker) findPositions() *positions {
+	p := &positions{scopes: l.scopes.all, offsets: map[string]uint32{"": 0}, names: []byte{0}}
 	lines, frames := 0, 0
-	l.each(func(_ *unit, _ int, t *target) { lines += len(l.tables[t.tables].Lines) })
-	for i := range l.units {
-		frames += len(l.units[i].Frames)
+	l.each(func(_ *unit, _ targetID, t *target) { lines += len(t.atom.Lines) })
+	for _, u := range l.units {
+		frames += len(u.frames)
 	}
 	p.sites, p.locations = make([]abi.Site, 0, lines), make([]abi.Location, 0, min(frames, 2*lines))
-	l.each(func(u *unit, index int, t *target) {
+	l.each(func(u *unit, _ targetID, t *target) {
 		if u != p.current {
-			p.current = u
-			p.located = append(p.located[:0], make([]uint32, len(u.Frames)+1)...)
-			p.scopes = append(p.scopes[:0], make([]scope, len(u.Symbols))...)
+			p.current, p.located = u, zeroed(p.located, len(u.frames)+1)
 		}
-		atom := &u.Atoms[index]
-		for _, line := range l.tables[t.tables].Lines {
+		for _, line := range t.atom.Lines {
 			location := p.locate(line.Frame)
 			if location == 0 {
 				continue
 			}
-			site := abi.Site{ReturnAddress: uint32(t.address) + uint32(line.Offset-atom.Entry), Location: location - 1}
+			site := abi.Site{ReturnAddress: uint32(t.address) + uint32(line.Offset-t.atom.Entry), Location: location - 1}
 			if line.Offset == 0 {
 				p.entries = append(p.entries, site)
 			} else {
@@ -72,16 +65,19 @@ func (l *linker) findPositions() *positions {
 // locate returns one more than the index of a frame's location, or zero if it has none.
 func (p *positions) locate(id obj.FrameID) uint32 {
 	if id != 0 && p.located[id] == 0 {
-		frame := p.current.Frames[id-1]
+		frame := p.current.frames[id-1]
 		caller := p.locate(frame.Caller)
 		p.located[id] = cmp.Or(caller, unknownPlace)
-		if scope := p.scope(frame.Scope); int(frame.Ordinal) < len(scope.places) {
+		if scope := p.scopes[frame.Scope]; int(frame.Ordinal) < len(scope.places) {
 			place := &scope.places[frame.Ordinal]
 			if place.File != p.file {
 				p.file, p.fileIndex = place.File, p.name(place.File)
 			}
+			if scope.nameOffset == 0 {
+				scope.nameOffset = p.addName(scope.name.SourceName())
+			}
 			p.locations = append(p.locations, abi.Location{
-				File: p.fileIndex, Function: scope.name, Caller: caller,
+				File: p.fileIndex, Function: scope.nameOffset, Caller: caller,
 				Line: uint32(place.Line), Column: uint32(place.Column),
 				EndLine: uint32(place.EndLine), EndColumn: uint32(place.EndColumn),
 			})
@@ -94,28 +90,7 @@ func (p *positions) locate(id obj.FrameID) uint32 {
 	return p.located[id]
 }
 
-// scope finds a source function's positions in the unit with which its name starts.
-func (p *positions) scope(id obj.SymbolID) *scope {
-	s := &p.scopes[id]
-	if s.resolved {
-		return s
-	}
-	s.resolved = true
-	name := p.current.Symbols[id]
-	owner := cmp.Or(p.owner(name), p.current)
-	byName := func(candidate obj.Scope, name ir.Symbol) int { return cmp.Compare(candidate.Name, name) }
-	if index, found := slices.BinarySearchFunc(owner.Scopes, name, byName); found {
-		s.places = owner.Scopes[index].Places
-		if owner == p.current {
-			s.name = p.addName(name.SourceName())
-		} else {
-			s.name = p.name(name.SourceName())
-		}
-	}
-	return s
-}
-
-// name returns the offset of a name that many units may ask for.
+// name returns the offset of a file's name.
 func (p *positions) name(name string) uint32 {
 	offset, ok := p.offsets[name]
 	if !ok {

@@ -3,6 +3,7 @@ package obj
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"caravan/compiler/ir"
 	"caravan/compiler/wire"
@@ -13,21 +14,25 @@ const maxAlign = 6
 // Decode reads a .cvo file and checks that every index in it is in range, apart from those in the atoms' tables.
 // The result refers to data.
 func Decode(data []byte) (*File, error) {
-	r, err := wire.Open(Format, data)
-	if err != nil {
+	f := new(File)
+	if err := f.Decode(data); err != nil {
 		return nil, err
 	}
-	f := &File{
-		Name: ir.Symbol(r.String()), Init: ir.Symbol(r.String()),
-		Mentions: readSymbols(&r), After: readSymbols(&r),
-		CVI: readDigest(&r), CVX: readDigest(&r),
+	return f, nil
+}
+
+// Decode is like the function, but overwrites f and uses its lists again.
+func (f *File) Decode(data []byte) error {
+	r, err := wire.Open(Format, data)
+	if err != nil {
+		return err
 	}
-	f.Assumed = makeList[Assumption](&r)
-	for i := range f.Assumed {
-		f.Assumed[i] = Assumption{Unit: ir.Symbol(r.String()), CVI: readDigest(&r), CVX: readDigest(&r)}
+	f.readHeader(&r, func(s string) string { return s })
+	f.Symbols = sized(&r, f.Symbols)
+	for i := range f.Symbols {
+		f.Symbols[i] = ir.Symbol(r.String())
 	}
-	f.Symbols = readSymbols(&r)
-	f.Frames = makeList[Frame](&r)
+	f.Frames = sized(&r, f.Frames)
 	for i := range f.Frames {
 		f.Frames[i] = Frame{
 			Scope:   SymbolID(r.Index(len(f.Symbols))),
@@ -37,25 +42,41 @@ func Decode(data []byte) (*File, error) {
 	}
 	f.readAtoms(&r)
 	f.readScopes(&r)
-	if err := r.Err(); err != nil {
+	return r.Err()
+}
+
+// DecodeHeader reads only what a .cvo file says of its unit and others, up to File.Assumed. The result does not refer to data.
+func DecodeHeader(data []byte) (*File, error) {
+	r, err := wire.Open(Format, data)
+	if err != nil {
 		return nil, err
 	}
-	return f, nil
+	f := new(File)
+	f.readHeader(&r, strings.Clone)
+	return f, r.Err()
 }
 
-func makeList[T any](r *wire.Reader) []T {
-	if n := r.Count(); n > 0 {
-		return make([]T, n)
+// readHeader passes each name through keep.
+func (f *File) readHeader(r *wire.Reader, keep func(string) string) {
+	name := func() ir.Symbol { return ir.Symbol(keep(r.String())) }
+	names := func(list []ir.Symbol) []ir.Symbol {
+		list = sized(r, list)
+		for i := range list {
+			list[i] = name()
+		}
+		return list
 	}
-	return nil
+	f.Name, f.Init, f.Mentions, f.After = name(), name(), names(f.Mentions), names(f.After)
+	f.CVI, f.CVX, f.Assumed = readDigest(r), readDigest(r), sized(r, f.Assumed)
+	for i := range f.Assumed {
+		f.Assumed[i] = Assumption{Unit: name(), CVI: readDigest(r), CVX: readDigest(r)}
+	}
 }
 
-func readSymbols(r *wire.Reader) []ir.Symbol {
-	symbols := makeList[ir.Symbol](r)
-	for i := range symbols {
-		symbols[i] = ir.Symbol(r.String())
-	}
-	return symbols
+// sized reads a length and returns a list of that many items to be filled in, in the memory of old if they fit.
+func sized[T any](r *wire.Reader, old []T) []T {
+	n := r.Count()
+	return slices.Grow(old[:0], n)[:n]
 }
 
 func readDigest(r *wire.Reader) (digest Digest) {
@@ -66,11 +87,10 @@ func readDigest(r *wire.Reader) (digest Digest) {
 }
 
 func (f *File) readAtoms(r *wire.Reader) {
-	f.Atoms = makeList[Atom](r)
+	f.Atoms = sized(r, f.Atoms)
 	if len(f.Atoms) > len(f.Symbols) {
 		r.Fail()
 	}
-	f.ByName = slices.Grow(f.ByName, len(f.Atoms))
 	for i := range f.Atoms {
 		atom := &f.Atoms[i]
 		atom.Section = Section(r.Index(int(Roots) + 1))
@@ -81,17 +101,15 @@ func (f *File) readAtoms(r *wire.Reader) {
 			r.Fail()
 		}
 		atom.Packed = r.Bytes()
-		f.ByName = append(f.ByName, SymbolID(r.Index(len(f.Atoms))))
 	}
 }
 
 func (f *File) readScopes(r *wire.Reader) {
-	f.Scopes = makeList[Scope](r)
-	places := makeList[ir.Place](r)
+	f.Scopes = sized(r, f.Scopes)
 	for i := range f.Scopes {
 		scope := &f.Scopes[i]
 		scope.Name = ir.Symbol(r.String())
-		scope.Places = carve(r, &places)
+		scope.Places = sized(r, scope.Places)
 		for j := range scope.Places {
 			place := &scope.Places[j]
 			place.File = r.String()

@@ -6,7 +6,7 @@ import (
 )
 
 // Format identifies .cvo files.
-var Format = wire.Format{Name: "cvo", Version: 6}
+var Format = wire.Format{Name: "cvo", Version: 7}
 
 // Encode returns the bytes of the .cvo file.
 func (f *File) Encode() []byte {
@@ -52,17 +52,11 @@ func (f *File) writeAtoms(w *wire.Writer) {
 		w.Uint(int(atom.Entry))
 		w.Uint(int(atom.CodeSize))
 		w.Bytes(atom.Packed)
-		w.Uint(int(f.ByName[i]))
 	}
 }
 
 func writeScopes(w *wire.Writer, scopes []Scope) {
-	places := 0
-	for _, scope := range scopes {
-		places += len(scope.Places)
-	}
 	w.Uint(len(scopes))
-	w.Uint(places)
 	for _, scope := range scopes {
 		w.String(string(scope.Name))
 		w.Uint(len(scope.Places))

@@ -2,12 +2,7 @@
 // or drop one by one.
 package obj
 
-import (
-	"cmp"
-	"slices"
-
-	"caravan/compiler/ir"
-)
+import "caravan/compiler/ir"
 
 // Digest identifies the contents of a .cvi or .cvx file. The zero Digest stands for no file.
 type Digest [16]byte
@@ -33,8 +28,6 @@ type File struct {
 	// Symbols are the names that the file uses. The first len(Atoms) of them name the atoms, in order.
 	Symbols []ir.Symbol
 	Atoms   []Atom
-	// ByName lists the atoms in the order of their names.
-	ByName []SymbolID
 	// Frames are the source positions that the atoms' lines refer to.
 	Frames []Frame
 	// Scopes resolve the positions in this unit's source, wherever its code ended up.
@@ -139,12 +132,3 @@ const (
 
 // PrimitiveSymbol names the code that implements the external called name.
 func PrimitiveSymbol(name ir.Symbol) ir.Symbol { return PrimitivePrefix + name }
-
-// Find returns the atom with the given name.
-func (f *File) Find(name ir.Symbol) (SymbolID, bool) {
-	index, found := slices.BinarySearchFunc(f.ByName, name, func(id SymbolID, name ir.Symbol) int { return cmp.Compare(f.Symbols[id], name) })
-	if !found {
-		return 0, false
-	}
-	return f.ByName[index], true
-}

@@ -26,7 +26,6 @@ func sample() *File {
 			{Section: Text, Align: 4, CodeSize: 6, Bytes: []byte{0xe8, 0, 0, 0, 0, 0xc3}, Packed: sampleTables().Pack(&wire.Writer{})},
 			{Section: Roots, Align: 3, Bytes: []byte{1, 0, 0, 0, 0, 0, 0, 0}, Packed: new(Tables).Pack(&wire.Writer{})},
 		},
-		ByName: []SymbolID{1, 0},
 		Frames: []Frame{{Scope: 0, Ordinal: 0}, {Scope: 2, Ordinal: 7, Caller: 1}},
 		Scopes: []Scope{{Name: "A.init", Places: []ir.Place{{File: "a.ml", Line: 3, Column: 1, EndLine: 4, EndColumn: 9}}}},
 	}
@@ -38,6 +37,16 @@ func TestRoundTrip(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
+	}
+}
+
+func TestHeaderOutlivesItsData(t *testing.T) {
+	want := sample()
+	data := want.Encode()
+	got, err := DecodeHeader(data)
+	clear(data)
+	if want.Symbols, want.Atoms, want.Frames, want.Scopes = nil, nil, nil, nil; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
 

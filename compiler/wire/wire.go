@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"unsafe"
 )
 
@@ -117,8 +118,14 @@ func (w *Writer) Finish(format Format) []byte {
 type Reader struct {
 	body   []byte
 	rest   []byte
-	table  []string
+	table  *stringTable
 	failed bool
+}
+
+// stringTable holds a file's strings. The one with index i is text[ends[i]:ends[i+1]].
+type stringTable struct {
+	text string
+	ends []uint32
 }
 
 // Open checks the header of data and returns a reader at the start of its contents. The strings that it reads
@@ -138,20 +145,16 @@ func Open(format Format, data []byte) (Reader, error) {
 		return Reader{}, ErrCorrupt
 	}
 	r := Reader{rest: data[headerSize:]}
-	r.table = make([]string, r.Count())
-	lengths, total := r, 0
-	for range r.table {
+	ends, total := make([]uint32, 1+r.Count()), 0
+	for i := range ends[1:] {
 		total += r.Count()
+		ends[i+1] = uint32(total)
 	}
-	table := r.take(total)
-	text := unsafe.String(unsafe.SliceData(table), len(table))
-	if r.failed {
+	text := r.take(total)
+	if r.failed || total > math.MaxUint32 {
 		return Reader{}, ErrCorrupt
 	}
-	for i := range r.table {
-		n := lengths.Uint()
-		r.table[i], text = text[:n], text[n:]
-	}
+	r.table = &stringTable{unsafe.String(unsafe.SliceData(text), len(text)), ends}
 	r.body = r.rest
 	return r, nil
 }
@@ -232,11 +235,15 @@ func (r *Reader) Bool() bool { return r.Uint() != 0 }
 
 // String reads what Writer.String wrote.
 func (r *Reader) String() string {
-	index := r.Index(len(r.table))
+	if r.table == nil {
+		r.Fail()
+		return ""
+	}
+	index := r.Index(len(r.table.ends) - 1)
 	if r.failed {
 		return ""
 	}
-	return r.table[index]
+	return r.table.text[r.table.ends[index]:r.table.ends[index+1]]
 }
 
 // Bytes reads what Writer.Bytes wrote, without copying it.

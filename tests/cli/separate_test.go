@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -108,6 +109,23 @@ func TestLibraryMembersAreLinkedOnlyIfMentioned(t *testing.T) {
 }
 
 // Each module is given the files of the modules that it names and no others.
+// A link of this many files reads each twice, into memory that it uses again, where a build has them all at hand.
+func TestLargeLinkMatchesBuild(t *testing.T) {
+	const modules = 220
+	files, sources := harness.Files{"m0.ml": "let f n = n + 1"}, "m0.ml"
+	for i := 1; i < modules; i++ {
+		name := fmt.Sprintf("m%d.ml", i)
+		files[name], sources = fmt.Sprintf("let f n = List.length (List.map M%d.f [ n; %d ])\nlet () = print_endline \"%[2]d\"; at_exit (fun () -> ignore (Sys.opaque_identity f))", i-1, i), sources+" "+name
+	}
+	f := harness.NewFolder(t, files)
+	caravan(f, "build -g -o built "+sources)
+	caravan(f, "compile "+sources)
+	caravan(f, "link -g -o linked "+strings.ReplaceAll(sources, ".ml", ".cvo"))
+	if f.Read("built") != f.Read("linked") {
+		t.Error("the executables differ")
+	}
+}
+
 func TestInterfacesCarryWhatTheyReferTo(t *testing.T) {
 	f := harness.NewFolder(t, files{
 		"unit.ml":   "type t = Gram | Litre let names = [ \"g\"; \"l\" ]",
