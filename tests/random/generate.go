@@ -47,7 +47,9 @@ func Generate(seed uint64, prefix string, portable bool) *Program {
 	return p
 }
 
-func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+func pick[T any](source interface{ IntN(int) int }, choices ...T) T {
+	return choices[source.IntN(len(choices))]
+}
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
@@ -137,7 +139,7 @@ func typesOf(vars []variable) []*typ {
 func (g *generator) item() *node {
 	var item *node
 	var defined []variable
-	switch g.IntN(9) {
+	switch g.IntN(15) {
 	case 0:
 		// A value that is made at start-up. The fallback keeps the program going if that raises.
 		v := g.fresh(g.anyType(2))
@@ -151,6 +153,12 @@ func (g *generator) item() *node {
 		item, defined = g.recursiveGroup(3)
 	case 5:
 		item, defined = g.classes()
+	case 6, 7:
+		item, defined = g.nest()
+	case 8, 9:
+		item, defined = g.stream()
+	case 10, 11:
+		item, defined = g.builder()
 	default:
 		item, defined = g.function(g.anyType(2), 3+g.IntN(2))
 	}

@@ -80,3 +80,97 @@ let guard label run =
     | effect Ask n, k -> Effect.Deep.continue k (n + 1)
   in
   print_endline (label ^ " " ^ string_of_int outcome ^ " " ^ string_of_int !checksum)
+
+(* A token's digest tells whether it is the very block that was digested last, so copying one shows. *)
+type token = { serial : int }
+
+let last_token = ref { serial = 0 }
+
+let of_token token =
+  let same = token == !last_token in
+  last_token := token;
+  token.serial + if same then 1000 else 0
+
+type 'a step = Done | Skip of 'a stream | Yield of 'a * 'a stream
+and 'a stream = unit -> 'a step
+
+(* The memory that loop nests work on. *)
+type cursor = { mutable at : int; mutable mass : float; mutable window : int array; mutable found : int option }
+type body = { mutable px : float; mutable py : float }
+type ('a, 'b) vector = ('a, 'b, Bigarray.c_layout) Bigarray.Array1.t
+
+type arena = {
+  ints : int array;
+  more_ints : int array;
+  floats : float array;
+  more_floats : float array;
+  rows : int array array;
+  options : int option array;
+  bytes : bytes;
+  more_bytes : bytes;
+  text : string;
+  doubles : (float, Bigarray.float64_elt) vector;
+  more_doubles : (float, Bigarray.float64_elt) vector;
+  singles : (float, Bigarray.float32_elt) vector;
+  shorts : (int, Bigarray.int16_signed_elt) vector;
+  words : (int32, Bigarray.int32_elt) vector;
+  grid : (int, Bigarray.int_elt, Bigarray.fortran_layout) Bigarray.Array2.t;
+  cursor : cursor;
+  other_cursor : cursor;
+  body : body;
+}
+
+(* The bits of [shared] say which parts are the same memory as others. *)
+let arena shared =
+  let open Bigarray in
+  let either bit same other = if shared land (1 lsl bit) <> 0 then same else other in
+  let vector kind length f = Array1.init kind c_layout length f in
+  let ints = Array.init 9 (fun i -> i * 5 mod 7) and floats = Array.init 9 float_of_int in
+  let bytes = Bytes.init 16 (fun i -> Char.chr (i * i)) and doubles = vector float64 10 float_of_int in
+  let cursor = { at = 1; mass = 0.5; window = ints; found = None } in
+  {
+    ints;
+    more_ints = either 0 ints (Array.init 17 (fun i -> i / 2));
+    floats;
+    more_floats = either 1 floats (Array.make 12 0.25);
+    rows = Array.init 9 (fun i -> either (i land 1) ints (Array.make (12 - i) i));
+    options = Array.init 9 (fun i -> if i land 1 = 0 then None else Some i);
+    bytes;
+    more_bytes = either 2 bytes (Bytes.make 9 '\003');
+    text = "caravanserai";
+    doubles;
+    more_doubles = either 1 (Array1.sub doubles 1 9) (vector float64 8 (fun _ -> 2.));
+    singles = vector float32 9 float_of_int;
+    shorts = vector int16_signed 9 (fun i -> 4 - i);
+    words = vector int32 9 Int32.of_int;
+    grid = Array2.init int fortran_layout 9 8 ( + );
+    cursor;
+    other_cursor = either 2 cursor { cursor with at = 2 };
+    body = { px = 1.; py = 2. };
+  }
+
+let note_arena m =
+  let note_float x = note (of_float x) in
+  let each note vector = for i = 0 to Bigarray.Array1.dim vector - 1 do note vector.{i} done in
+  Array.iter (Array.iter note) (Array.append m.rows [| m.ints; m.more_ints; m.cursor.window |]);
+  Array.iter (Array.iter note_float) [| m.floats; m.more_floats; [| m.cursor.mass; m.body.px; m.body.py |] |];
+  Array.iter (fun n -> note (Option.value n ~default:(-1))) (Array.append m.options [| m.cursor.found |]);
+  List.iter note [ Hashtbl.hash m.bytes; Hashtbl.hash m.more_bytes; m.cursor.at; m.other_cursor.at ];
+  List.iter (each note_float) [ m.doubles; m.more_doubles ];
+  each note_float m.singles;
+  each note m.shorts;
+  each (fun n -> note (Int32.to_int n)) m.words;
+  each note (Bigarray.reshape_1 (Bigarray.Genarray.change_layout (Bigarray.genarray_of_array2 m.grid) Bigarray.c_layout) 72)
+
+(* Runs a loop nest with counts, offsets and strides that stay in range, just leave it, and wrap round. *)
+let sweep nest salt =
+  let cases =
+    [ (0, 0, 1); (1, 0, 1); (3, 1, 2); (4, 0, 2); (4, 4, -1); (5, 0, 0); (6, 1, 1); (7, 0, 1); (8, 0, 1); (8, 1, 1); (8, 7, -1);
+      (9, 0, 1); (9, -1, 1); (10, 2, 0); (13, 0, 1); (4, 0, 1 lsl 61); (5, 1, 1 lsl 61); (3, 0, min_int); (4, max_int, 1); (-1, min_int, 3) ]
+  in
+  tick ();
+  cases |> List.iteri (fun i (count, offset, stride) ->
+    let m = arena (i + salt) in
+    note (try nest m count offset stride with Invalid_argument _ -> 1 | Exit -> 2);
+    note_arena m);
+  !checksum

@@ -54,9 +54,10 @@ var (
 	rowType    = baseType("row", "let r = # in r.key + of_float r.weight + of_string r.name", `{ key = 0; weight = 0.; name = "" }`)
 	pointType  = baseType("point", "let p = # in of_float p.x + 3 * of_float p.y", "{ x = 0.; y = 1. }")
 	tagType    = baseType("tag", "of_tag #", "(`Off : tag)", "(`On : tag)", "(`Count 3 : tag)", "(`Mass nan : tag)")
+	tokenType  = baseType("token", "of_token #", "{ serial = Sys.opaque_identity 0 }", "{ serial = Sys.opaque_identity 5 }")
 
 	baseTypes = []*typ{intType, intType, intType, intType, boolType, unitType, floatType, floatType, floatType, int64Type, int32Type,
-		stringType, shapeType, rowType, pointType, tagType}
+		stringType, shapeType, rowType, pointType, tagType, tokenType}
 )
 
 func compound(f form, parts ...*typ) *typ {
