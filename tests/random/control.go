@@ -8,7 +8,7 @@ import (
 // control returns an expression of any type that binds, branches, loops or handles.
 func (g *generator) control(t *typ, depth int) *node {
 	sub := func(t *typ, vars ...variable) *node { return g.under(t, depth-1, vars...) }
-	switch g.IntN(20) {
+	switch g.IntN(22) {
 	case 0, 1, 2:
 		v := g.fresh(g.handyType())
 		return tree(t, "let "+v.name+" : "+v.typ.text+" = % in %", sub(v.typ), sub(t, v))
@@ -41,6 +41,8 @@ func (g *generator) control(t *typ, depth int) *node {
 		return g.distantRaise(t, depth)
 	case 18:
 		return tree(t, "Fun.protect ~finally:(fun () -> note 5) (fun () -> %)", sub(t))
+	case 19, 20:
+		return g.accumulator(t, depth)
 	}
 	return g.identity(t, depth)
 }
@@ -87,6 +89,31 @@ func (g *generator) identity(t *typ, depth int) *node {
 		"let last = ref first in for i = 1 to % land 3 do last := !kept; if i = 2 then kept := (i, fst !kept) done; "+
 		"note (Bool.to_int (!kept == first) + 2 * Bool.to_int (!kept == !last) + snd !kept); %",
 		g.expr(intType, depth-1), g.expr(boolType, depth-1), g.expr(intType, depth-1), g.expr(t, depth-1))
+}
+
+// accumulator has a loop replace a block, which may have come from elsewhere, with fresh ones made of its parts. What is
+// left must be the first block only if no turn replaced it.
+func (g *generator) accumulator(t *typ, depth int) *node {
+	held := pick(g, tokenType, pointType, compound(tuple, intType, floatType), compound(tuple, tokenType, intType))
+	var next string
+	switch {
+	case held == tokenType:
+		next = "{ serial = !held.serial + turn }"
+	case held == pointType:
+		next = "{ x = !held.y +. float_of_int turn; y = !held.x }"
+	case held.parts[0] == intType:
+		next = "(fst !held + turn, snd !held *. 2.)"
+	default:
+		next = "(fst !held, snd !held + turn)"
+	}
+	last, outcome := g.fresh(held), "!held"
+	if held == pointType {
+		// A loop takes a float record apart on entry only if nothing needs it whole.
+		outcome = "{ x = !held.x; y = float_of_int turns }"
+	}
+	return tree(t, "let first = Sys.opaque_identity % in let turns = % land 3 in let held = ref first in for turn = 1 to turns do "+
+		pick(g, "", "if turn <> 1 then ")+"held := "+next+" done; let "+last.name+" = Sys.opaque_identity "+outcome+" in "+
+		"note (Bool.to_int ("+last.name+" == first)); %", g.expr(held, depth-1), g.expr(intType, depth-1), g.under(t, depth-1, last))
 }
 
 func (g *generator) match(t *typ, depth int) *node {

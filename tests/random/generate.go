@@ -139,7 +139,7 @@ func typesOf(vars []variable) []*typ {
 func (g *generator) item() *node {
 	var item *node
 	var defined []variable
-	switch g.IntN(15) {
+	switch g.IntN(16) {
 	case 0:
 		// A value that is made at start-up. The fallback keeps the program going if that raises.
 		v := g.fresh(g.anyType(2))
@@ -159,8 +159,15 @@ func (g *generator) item() *node {
 		item, defined = g.stream()
 	case 10, 11:
 		item, defined = g.builder()
+	case 12:
+		item, defined = g.tester()
 	default:
-		item, defined = g.function(g.anyType(2), 3+g.IntN(2))
+		// Such a function can crash when ocamlopt has compiled it.
+		if !g.portable && g.oneIn(10) {
+			item, defined = g.wideFunction()
+		} else {
+			item, defined = g.function(g.anyType(2), 3+g.IntN(2))
+		}
 	}
 	g.scope = append(g.scope, defined...)
 	return item
@@ -171,6 +178,29 @@ func (g *generator) function(outcome *typ, depth int) (*node, []variable) {
 	f := g.fresh(arrow(typesOf(params), outcome))
 	return tree(nil, "let"+g.attribute()+" "+f.name+" "+g.declare(params)+" : "+outcome.text+" = "+pick(g, "", "tick (); ")+"%",
 		g.under(outcome, depth, params...)), []variable{f}
+}
+
+// wideFunction keeps more values alive across a call and a handler than the register allocator follows, and then makes of
+// them a block that can be too large for the nursery.
+func (g *generator) wideFunction() (*node, []variable) {
+	seed, f := g.fresh(intType), g.fresh(arrow([]*typ{intType}, intType))
+	var bindings, fields strings.Builder
+	for i := range pick(g, 40, 140, 270) {
+		name, n := g.fresh(nil).name, "("+seed.name+" + "+strconv.Itoa(i)+")"
+		value, field := n, "Line "+name
+		switch g.IntN(4) {
+		case 0:
+			value, field = "float_of_int "+n, "Disc ("+name+", 1)"
+		case 1:
+			value, field = "Sys.opaque_identity (Line "+n+")", name
+		case 2:
+			value, field = "ref "+n+" in let () = if "+n+" land 3 = 0 then incr "+name, "Line !"+name
+		}
+		bindings.WriteString("let " + name + " = " + value + " in ")
+		fields.WriteString(field + "; ")
+	}
+	return tree(nil, "let[@inline never] "+f.name+" "+seed.name+" = tick (); "+bindings.String()+"note (try % with Oops n -> n); "+
+		"Array.fold_left (fun n shape -> 3 * n + of_shape 1 shape) 0 [| "+fields.String()+"|]", g.under(intType, 2, seed)), []variable{f}
 }
 
 // recursiveGroup returns functions of one type that call one another, in and out of tail position, with a falling count.

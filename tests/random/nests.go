@@ -117,6 +117,8 @@ func (n *nester) loop(depth int) *node {
 	body := n.statement(1)
 	if depth > 0 {
 		body = n.loop(depth - 1)
+	} else if n.oneIn(6) {
+		return tree(unitType, template, n.dispatch())
 	}
 	for range n.IntN(3) {
 		both := []*node{body, n.statement(1)}
@@ -141,6 +143,15 @@ func (n *nester) statement(depth int) *node {
 		return tree(unitType, "try % with Invalid_argument _ -> decr total", n.statement(depth-1))
 	}
 	return tree(unitType, "if % then "+pick(n, "raise Exit", "incr total"), n.condition())
+}
+
+// dispatch returns a match that becomes a jump table, as an interpreter's does.
+func (n *nester) dispatch() *node {
+	code := tree(unitType, "match % with", n.access(intType, pick(n, "ints.(%)", "%")))
+	for _, pattern := range []string{"0", "1", "2", "3", "4", "5", "6", "7", "8 | 10", "9", "_"} {
+		code.template, code.children = code.template+" | "+pattern+" -> %", append(code.children, n.statement(0))
+	}
+	return code
 }
 
 func (n *nester) condition() *node {

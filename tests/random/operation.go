@@ -23,6 +23,9 @@ func (g *generator) operation(t *typ, depth int) *node {
 		binary("% # %", "+", "+", "-", "*", "/", "mod", "land", "lor", "lxor")
 		add("% "+pick(g, "lsl", "lsr", "asr")+" (% land 63)", t, t)
 		add("% "+pick(g, "/", "mod", "*")+" "+pick(g, t.constants...), t)
+		add("("+pick(g, "% land 255", "% lsr 3", "% lsr 40")+") "+pick(g, "/", "mod")+" "+pick(g, t.constants...), t)
+		add("int_of_float (Float.rem % 1e18)", floatType)
+		add("Hashtbl.hash (%, Some %)", t, boolType)
 		add("Int64.to_int %", int64Type)
 		add("Int32.to_int %", int32Type)
 		add("Hashtbl.hash %", pick(g, intType, stringType))
@@ -46,7 +49,8 @@ func (g *generator) operation(t *typ, depth int) *node {
 		for _, operator := range []string{"=", "<>", "<", "<=", ">", ">="} {
 			add("% "+operator+" %", other, other)
 		}
-		add("compare % % "+pick(g, "=", "<", ">=", "<>")+" 0", other, other)
+		add("compare % % "+pick(g, "=", "<", ">=", "<>")+" "+pick(g, "0", "0", "1", "(-2)"), other, other)
+		add("(% < %) "+pick(g, "=", "<>", "<")+" "+pick(g, "true", "false"), intType, intType)
 		add("List.mem % %", other, from(list))
 		add("Seq."+pick(g, "exists", "for_all")+" % %", to(t, other), from(sequence))
 		add("not %", t)
@@ -57,6 +61,7 @@ func (g *generator) operation(t *typ, depth int) *node {
 		binary("% # %", "+.", "+.", "-.", "*.", "/.")
 		add(pick(g, "-. %", "Float.abs %", "sqrt %", "twice Mass %"), t)
 		add("float_of_int %", intType)
+		add("Int64.float_of_bits (Int64.logand % 0xbfefffffffffffffL)", int64Type)
 		add("%.weight", rowType)
 		add("%.y", pointType)
 	case t == int64Type || t == int32Type:
@@ -64,6 +69,9 @@ func (g *generator) operation(t *typ, depth int) *node {
 		binary(library+".# % %", "add", "sub", "mul", "div", "rem", "logand", "logxor")
 		add(library+"."+pick(g, "shift_left", "shift_right", "shift_right_logical")+" % (% land 31)", t, intType)
 		add(library+".of_int %", intType)
+		add(library+".of_int ("+library+".to_int ("+library+"."+pick(g, "shift_right", "shift_right_logical")+" ("+
+			pick(g, "%", library+".logand % "+pick(g, t.constants...))+") "+pick(g, "0", "1", "2", "31")+"))", t)
+		add("let x = % in "+library+".(logor (shift_left x 13) (shift_right_logical x "+pick(g, "19", "19", "18")+"))", t)
 	case t == stringType:
 		add("string_of_int %", intType)
 		add(`Printf.sprintf "\037x:\0373d" % %`, intType, intType)

@@ -20,6 +20,12 @@ var faults = []struct{ name, file, right, wrong string }{
 	{"a logical shift keeps the sign bit", "fold/numbers.go", "a.Bits &= math.MaxInt64", "a.Bits &= -1"},
 	{"a shared block is rebuilt", "passes/unbox.go", "w.keepsOriginal = existing || shared", "w.keepsOriginal = false"},
 	{"a loop's last index is taken to be in bounds", "passes/bounds.go", "step < 0 && p.isNatural(base, at, depth-1)", "step <= 0 && p.isNatural(base, at, depth-1)"},
+	{"a lean loop's index wraps round", "passes/ranges.go", "require(b.Compare(ir.Below, r.factor, b.Int(maxFactor)))", ""},
+	{"a lean loop runs one turn past its range", "passes/ranges.go", "cond == strict {", "cond == strict || cond == loose {"},
+	{"two arrays are taken never to be the same", "passes/invariants.go", "	case store.Op == ir.OpStore:\n", "	case store.Op == ir.OpSetElement && store.Args[0] != load.Args[0]:\n		return false\n	case store.Op == ir.OpStore:\n"},
+	{"a shared part of a result is rebuilt", "passes/results.go", "p.outlineOf(field, depth-1, 1)", "p.outlineOf(field, depth-1, 2)"},
+	{"a filler hides a second value", "passes/prune.go", "case f.Vars[arg].Unread:", "case f.Vars[arg].Form == ir.Number && f.Vars[arg].Bits == 0:"},
+	{"a stream's state is that of a later turn", "streams/flatten.go", "if len(fl.flows[v]) != 1 {", "if len(fl.flows[v]) == 0 {"},
 	{"an inlined raise skips its handler", "simplify/walk.go", "if fr.handler == nil {", "if fr.handler == nil || fr.depth > 0 {"},
 }
 

@@ -3,7 +3,7 @@ package random
 // nestedType returns a type of small blocks within one another, which a function can return in registers.
 func (g *generator) nestedType(depth int) *typ {
 	if depth == 0 {
-		return pick(g, intType, intType, floatType, floatType, int64Type, tokenType, tokenType, shapeType, pointType, tagType)
+		return pick(g, intType, intType, intType, floatType, floatType, int64Type, tokenType, tokenType, shapeType, pointType, tagType)
 	}
 	inner := func() *typ { return g.nestedType(g.IntN(depth)) }
 	return pick(g, compound(option, g.nestedType(depth-1)), compound(result, g.nestedType(depth-1), inner()), compound(tuple, inner(), inner()))
@@ -21,11 +21,17 @@ func (g *generator) builder() (*node, []variable) {
 	turn := g.fresh(intType)
 	g.scope = append(outer[:len(outer):len(outer)], turn)
 	call := g.operate(outcome, f.name+" "+turn.name+" % %", g.expr(params[1].typ, 1), g.expr(params[2].typ, 1))
-	if g.oneIn(3) {
+	switch g.IntN(4) {
+	case 0:
 		call = tree(outcome, "if "+turn.name+" land 4 = 0 then % else %", call, g.alternatives(outcome, turn.name, 1))
+	case 1:
+		call = g.alternatives(outcome, turn.name, 2)
 	}
+	// A call between making and matching keeps the optimiser from sending each alternative straight to its arm.
+	use := pick(g, "let made = % in ", "let made = % in pause (); ", "let made = !kept in kept := %; ")
 	return tree(nil, "let"+pick(g, "[@inline never]", "[@inline never]", "")+" "+f.name+" "+g.declare(params)+" : "+outcome.text+" = %\n"+
-			"let "+user.name+" first = for "+turn.name+" = first land 1 to 7 do tick (); let made = % in note "+outcome.digestOf("made")+" done; 0", body, call),
+			"let "+user.name+" first = let kept = ref "+outcome.simplest()+" in for "+turn.name+" = first land 1 to 7 do tick (); "+use+
+			"note "+outcome.digestOf("made")+" done; 0", body, call),
 		[]variable{f, user}
 }
 

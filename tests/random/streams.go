@@ -32,7 +32,7 @@ func (g *generator) stream() (*node, []variable) {
 	for i := range 2 + g.IntN(3) {
 		group := make([]stage, pick(g, 1, 1, 2))
 		for j := range group {
-			group[j] = stage{g.fresh(nil).name, append([]*typ{intType}, g.types(g.IntN(2), 1)...), i == 0 || g.oneIn(6)}
+			group[j] = stage{g.fresh(nil).name, append([]*typ{intType}, pick(g, nil, g.types(1, 1), []*typ{s.element})...), i == 0 || g.oneIn(6)}
 		}
 		for j, member := range group {
 			item.template += [...]string{"let rec %\n", "and %\n"}[j]
@@ -94,6 +94,9 @@ func (s *streamer) rest(count, input string, group []stage) *node {
 	switch {
 	case input != "" && s.oneIn(6):
 		return leaf(nil, input)
+	case input != "" && s.oneIn(12):
+		// The state then grows as the stream runs.
+		return tree(nil, "(let input = % in %)", s.rest(count, input, group), s.apply(next, leaf(intType, "1"), leaf(nil, "input")))
 	case len(s.stages) > 0 && s.oneIn(8):
 		next = pick(s, s.stages...)
 	}

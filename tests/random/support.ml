@@ -19,6 +19,7 @@ let tick () =
   decr fuel;
   if !fuel < 0 then raise Spent
 
+let[@inline never] pause () = note 9
 let of_float x = if x <> x then 1 else Int64.to_int (Int64.shift_right (Int64.bits_of_float x) 1)
 let of_string s = Hashtbl.hash s
 
