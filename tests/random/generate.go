@@ -139,7 +139,7 @@ func typesOf(vars []variable) []*typ {
 func (g *generator) item() *node {
 	var item *node
 	var defined []variable
-	switch g.IntN(16) {
+	switch g.IntN(17) {
 	case 0:
 		// A value that is made at start-up. The fallback keeps the program going if that raises.
 		v := g.fresh(g.anyType(2))
@@ -153,13 +153,13 @@ func (g *generator) item() *node {
 		item, defined = g.recursiveGroup(3)
 	case 5:
 		item, defined = g.classes()
-	case 6, 7:
+	case 6, 7, 8:
 		item, defined = g.nest()
-	case 8, 9:
+	case 9, 10:
 		item, defined = g.stream()
-	case 10, 11:
+	case 11, 12:
 		item, defined = g.builder()
-	case 12:
+	case 13:
 		item, defined = g.tester()
 	default:
 		// Such a function can crash when ocamlopt has compiled it.

@@ -27,12 +27,12 @@ var places = []place{
 	element(intType, "more_ints", ".(%)", "Array.length"),
 	element(intType, "cursor.window", ".(%)", "Array.length"),
 	{intType, "rows.(%).(%)", "rows.(%).(%) <- #", "Array.length rows"},
-	element(intType, "shorts", ".{%}", "Bigarray.Array1.dim"),
 	element(floatType, "floats", ".(%)", "Array.length"),
 	element(floatType, "more_floats", ".(%)", "Array.length"),
 	element(floatType, "doubles", ".{%}", "Bigarray.Array1.dim"),
 	element(floatType, "more_doubles", ".{%}", "Bigarray.Array1.dim"),
 	element(floatType, "singles", ".{%}", "Bigarray.Array1.dim"),
+	element(intType, "shorts", ".{%}", "Bigarray.Array1.dim"),
 	{intType, "grid.{% + 1, % + 1}", "grid.{% + 1, % + 1} <- #", "Bigarray.Array2.dim2 grid"},
 	{intType, "Int32.to_int words.{%}", "words.{%} <- Int32.of_int #", "Bigarray.Array1.dim words"},
 	{intType, "Bytes.get_uint8 bytes %", "Bytes.set_uint8 bytes % #", "Bytes.length bytes"},
@@ -58,17 +58,22 @@ type nester struct {
 	used []place
 	// counters are the loops' variables in scope, the innermost last.
 	counters []string
+	// A tame nest has plain indices into one or two places, so it seldom raises before its last turn.
+	isTame bool
 }
 
 // nest returns a function that runs a new nest on many arenas.
 func (g *generator) nest() (*node, []variable) {
-	n := &nester{generator: g}
+	n, depth := &nester{generator: g, isTame: g.oneIn(2)}, g.IntN(3)
 	for range 2 + g.IntN(3) {
-		// Neighbours in the table can be the same memory.
-		at := g.IntN(len(places) - 1)
-		n.used = append(n.used, places[at:at+1+g.IntN(2)]...)
+		// Neighbours in the table can be the same memory, and the first few are the commonest kinds.
+		at := pick(g, g.IntN(len(places)-1), g.IntN(len(places)-1), g.IntN(6))
+		n.used = append(n.used, places[at:at+2]...)
 	}
-	f, loops := g.fresh(arrow([]*typ{intType}, intType)), n.loop(g.IntN(3))
+	if n.isTame {
+		n.used, depth = n.used[:2], depth/2
+	}
+	f, loops := g.fresh(arrow([]*typ{intType}, intType)), n.loop(depth)
 	if g.oneIn(3) {
 		loops = tree(unitType, "try % with Invalid_argument _ -> incr total", loops)
 	}
@@ -107,7 +112,7 @@ func (n *nester) loop(depth int) *node {
 		// Only a bounds check ends these.
 		"for I = LOW to max_int do total := !total + ints.(I); % done",
 		"for I = HIGH downto min_int do total := !total + more_ints.(I); % done",
-		"for I = max_int - HIGH to max_int do % done",
+		"for I = max_int - (HIGH land 15) to max_int do % done",
 		"Array.iteri (fun I x -> total := !total + x; %) ints")
 	counter := n.fresh(nil).name
 	template = strings.NewReplacer("LOW", pick(n, "0", "0", "0", "1", "(-1)", "(offset land 3)"), "HIGH", n.limit(), "I", counter).Replace(template)
@@ -119,6 +124,12 @@ func (n *nester) loop(depth int) *node {
 		body = n.loop(depth - 1)
 	} else if n.oneIn(6) {
 		return tree(unitType, template, n.dispatch())
+	}
+	if n.isTame {
+		read, written := pick(n, n.used...), pick(n, n.used...)
+		body = tree(unitType, "%; total := 3 * !total + "+strings.Replace(read.typ.digest, "#", "%", 1)+"; %",
+			body, n.access(read.typ, read.read), n.access(unitType, written.write, n.number(written.typ, 0)))
+		return tree(unitType, template, body)
 	}
 	for range n.IntN(3) {
 		both := []*node{body, n.statement(1)}
@@ -170,6 +181,9 @@ func (n *nester) access(t *typ, template string, stored ...*node) *node {
 
 func (n *nester) index() *node {
 	inner, some := n.counters[len(n.counters)-1], pick(n, n.counters...)
+	if n.isTame {
+		return leaf(intType, pick(n, inner, inner, inner, inner, some, "1", "2", inner+" + 1", inner+" * stride"))
+	}
 	if n.oneIn(12) {
 		return tree(intType, pick(n, "%", "% land 7", "% mod 9"), n.number(intType, 1))
 	}
