@@ -64,7 +64,7 @@ const (
 	OpIsFloatArray // (array) or (array, a value about to be stored in it): whether its tag is the float array's
 
 	// OpAlloc makes a block with tag Imm of one or more Args: values, or floats if the tag is the float array's.
-	// FlagMutable says that a field may change or that the block's identity matters.
+	// FlagMutable says that a field may change or that the block's identity matters; Aux is then a FixedFields.
 	OpAlloc
 	OpField      // (block): word Imm, read as the result's kind; FlagMutable if it can change
 	OpSetField   // (block, v): stores word Imm; a value goes through the write barrier unless FlagNoBarrier
@@ -120,6 +120,15 @@ const (
 	FlagUnrolled      // [@unrolled Aux]
 	FlagExpanded      // on a call, while a stream is being fused: it is to be inlined
 )
+
+// FixedFields has a bit for each of the first fields of a mutable record that is not declared mutable.
+type FixedFields int32
+
+// With adds a field to the set, if it is one of the first.
+func (set FixedFields) With(field int) FixedFields { return set | 1<<uint(field) }
+
+// Has reports whether a field is in the set.
+func (set FixedFields) Has(field int64) bool { return uint32(set)>>uint64(field)&1 != 0 }
 
 // Cond is a comparison.
 type Cond uint8

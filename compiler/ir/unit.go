@@ -97,6 +97,8 @@ type Data struct {
 	Tag  uint8
 	// Mutable data has an identity, and code may store into it with OpSetField.
 	Mutable bool
+	// Fixed is known only in the unit that makes mutable data.
+	Fixed FixedFields
 	// Opaque data holds a source position. Its contents never reach the optimiser or another unit, so that moving
 	// a line recompiles nothing else.
 	Opaque bool

@@ -121,10 +121,12 @@ func (l *lowerer) record(e *typed.RecordExpr, later *hole) ir.Var {
 		}
 	}
 	fields := f.Reserve(layout.FieldIndex(e.Fields[0].Field) + len(e.Fields))
-	mutable := later != nil
+	mutable, fixed := later != nil, ir.FixedFields(0)
 	for _, field := range slices.Backward(e.Fields) {
 		index := layout.FieldIndex(field.Field)
-		mutable = mutable || field.Field.Mutable
+		if mutable = mutable || field.Field.Mutable; !field.Field.Mutable {
+			fixed = fixed.With(index)
+		}
 		if field.Value != nil {
 			fields[index] = l.argument(field.Value, index, later)
 		} else {
@@ -144,7 +146,10 @@ func (l *lowerer) record(e *typed.RecordExpr, later *hole) ir.Var {
 		}
 	}
 	f.Span = e.Span
-	return f.Alloc(tag, mutability(mutable), fields...)
+	if mutable {
+		return f.MutableRecord(tag, fixed, fields...)
+	}
+	return f.Alloc(tag, 0, fields...)
 }
 
 // updateCopy lowers { original with ... } in code that is as long as the source, however large the record is.

@@ -138,6 +138,15 @@ func (f *Function) Alloc(tag uint8, flags ir.Flags, fields ...ir.Var) ir.Var {
 	return f.Emit(ir.Instr{Op: ir.OpAlloc, Flags: flags, Imm: int64(tag), Args: f.Operands(fields...)}, ir.Value)
 }
 
+// MutableRecord is Alloc for a mutable block of which some fields are fixed.
+func (f *Function) MutableRecord(tag uint8, fixed ir.FixedFields, fields ...ir.Var) ir.Var {
+	block := f.Alloc(tag, ir.FlagMutable, fields...)
+	if made := f.Block.Last(); made.Op == ir.OpAlloc {
+		made.Aux = int32(fixed)
+	}
+	return block
+}
+
 func (f *Function) staticBlock(tag uint8, fields []ir.Var) ir.Var {
 	constants := make([]ir.VarInfo, len(fields))
 	for i, v := range fields {

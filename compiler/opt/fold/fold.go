@@ -122,19 +122,16 @@ func projectFresh(w World, in *ir.Instr, result ir.Kind, a Value) (Value, bool) 
 	case def.Op != ir.OpAlloc:
 	case in.Op == ir.OpField && in.Flags&ir.FlagMutable == 0 && uint64(in.Imm) < uint64(len(def.Args)):
 		field := w.Describe(def.Args[in.Imm])
-		return field, field.Kind.Erased() == result.Erased() && (def.Flags&ir.FlagMutable == 0 || keepsClosure(w, def.Imm, field))
+		return field, field.Kind.Erased() == result.Erased() && (def.Flags&ir.FlagMutable == 0 || ir.FixedFields(def.Aux).Has(in.Imm) && isClosure(w, field))
 	default:
 		return header(in, def.Imm, len(def.Args))
 	}
 	return Value{}, false
 }
 
-// keepsClosure reports whether v, which a mutable block starts with in a field that is read as immutable, is a closure
-// that stays there. A record may start with a placeholder, as under [@tail_mod_cons], but that is never a closure.
-func keepsClosure(w World, tag int64, v Value) bool {
-	if tag >= abi.ForcingTag {
-		return false
-	}
+// isClosure tells what a mutable record's fixed field can be trusted to keep. Any other value could be a placeholder, as
+// under [@tail_mod_cons] and in readers that fill a record in with Obj.set_field.
+func isClosure(w World, v Value) bool {
 	if v.Form == ir.Address {
 		data := w.Data(v.Sym)
 		return data != nil && data.Form == ir.ClosureData
@@ -160,7 +157,7 @@ func projectStatic(w World, in *ir.Instr, result ir.Kind, data *ir.Data, a, b Va
 			return Value{}, false
 		}
 		c := Value{VarInfo: data.Fields[index]}
-		return c, c.Form != ir.Variable && c.Kind.Erased() == result.Erased() && (!data.Mutable || keepsClosure(w, int64(data.Tag), c))
+		return c, c.Form != ir.Variable && c.Kind.Erased() == result.Erased() && (!data.Mutable || data.Fixed.Has(index) && isClosure(w, c))
 	}
 	switch {
 	case in.Op == ir.OpUnbox:

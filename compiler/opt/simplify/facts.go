@@ -3,7 +3,6 @@ package simplify
 import (
 	"caravan/compiler/ir"
 	"caravan/compiler/opt/summary"
-	"caravan/runtime/abi"
 )
 
 // learn returns the best way to write v, of which fact holds.
@@ -43,12 +42,12 @@ func (s *simplifier) fact(v ir.Var) summary.Fact {
 	return fact
 }
 
-// noteHeld notes the first known function in a block just made, as a container keeps the one that orders it.
+// noteHeld notes the first known function in a fixed field of a mutable record just made, as a container keeps the one that orders it.
 func (s *simplifier) noteHeld(block ir.Var, in *ir.Instr) {
-	if in.Flags&ir.FlagMutable == 0 || in.Imm >= abi.ForcingTag {
-		return
-	}
 	for i, field := range in.Args {
+		if !ir.FixedFields(in.Aux).Has(int64(i)) {
+			continue
+		}
 		if fn := s.functionOf(field); fn != nil {
 			s.state(block).holds, s.state(block).heldAt = fn, i
 			return

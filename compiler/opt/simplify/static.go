@@ -30,7 +30,7 @@ func (s *simplifier) alloc(in ir.Instr, kind ir.Kind) ir.Var {
 		s.noteHeld(block, &in)
 		return block
 	}
-	data := &ir.Data{Tag: uint8(in.Imm), Mutable: mutable, Fields: s.infos(in.Args)}
+	data := &ir.Data{Tag: uint8(in.Imm), Mutable: mutable, Fixed: ir.FixedFields(in.Aux), Fields: s.infos(in.Args)}
 	if constant {
 		return s.Const(u.Define(data.Share()))
 	}
