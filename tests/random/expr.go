@@ -109,6 +109,8 @@ func (g *generator) construct(t *typ, depth int, part func(*typ, int) *node) *no
 	switch {
 	case t == rowType:
 		return build("{ key = %; weight = %; name = % }", intType, floatType, stringType)
+	case t == hooksType && depth > 0:
+		return build("{ before = %; act = % }", arrow([]*typ{intType}, intType), arrow([]*typ{intType}, intType))
 	case t == pointType:
 		return build("{ x = %; y = % }", floatType, floatType)
 	case t == shapeType && depth > 0:

@@ -24,7 +24,7 @@ var faults = []struct{ name, file, right, wrong string }{
 	{"a lean loop runs one turn past its range", "passes/ranges.go", "cond == strict {", "cond == strict || cond == loose {"},
 	{"two arrays are taken never to be the same", "passes/invariants.go", "	case store.Op == ir.OpStore:\n", "	case store.Op == ir.OpSetElement && store.Args[0] != load.Args[0]:\n		return false\n	case store.Op == ir.OpStore:\n"},
 	{"a shared part of a result is rebuilt", "passes/results.go", "p.outlineOf(field, depth-1, 1)", "p.outlineOf(field, depth-1, 2)"},
-	{"a filler hides a second value", "passes/prune.go", "case f.Vars[arg].Unread:", "case f.Vars[arg].Form == ir.Number && f.Vars[arg].Bits == 0:"},
+	{"a constructor's field is read from another's place", "passes/variants.go", "= offsets[possible[0]] + field", "= field"},
 	{"a stream's state is that of a later turn", "streams/flatten.go", "if len(fl.flows[v]) != 1 {", "if len(fl.flows[v]) == 0 {"},
 	{"an inlined raise skips its handler", "simplify/walk.go", "if fr.handler == nil {", "if fr.handler == nil || fr.depth > 0 {"},
 }

@@ -92,6 +92,7 @@ let of_token token =
   last_token := token;
   token.serial + if same then 1000 else 0
 
+type hooks = { mutable before : int -> int; act : int -> int }
 type 'a step = Done | Skip of 'a stream | Yield of 'a * 'a stream
 and 'a stream = unit -> 'a step
 
