@@ -116,8 +116,9 @@ func (d *Domain) fetch(v Value) Value {
 }
 
 // fetchCopy is fetch with a shallow copy, which does not keep the original alive.
+// fetchCopy copies static blocks too, since the optimiser makes top-level mutable values static.
 func (d *Domain) fetchCopy(v Value) Value {
-	if !v.IsYoung() && !v.IsMajor() || v.Tag() == abi.CustomTag || v.Tag() == abi.ContTag {
+	if v == unset || v.IsInt() || v.Size() == 0 || v.Tag() == abi.CustomTag || v.Tag() == abi.ContTag {
 		return d.fetch(v)
 	}
 	whole := v.Enclosing()

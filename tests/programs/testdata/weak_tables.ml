@@ -56,3 +56,12 @@ let () =
   Printf.printf "%d interned, %d notes, all shared: %b\n" (Interned.count interned) (Notes.length notes)
     (List.for_all (fun text -> Interned.find interned (fresh (int_of_string text)) == text) !kept);
   ignore (Sys.opaque_identity !kept)
+
+(* The optimiser makes this reference static, and a copy of it must still be a copy. *)
+let lasting = ref 1
+
+let () =
+  let table = Weak.create 1 in
+  Weak.set table 0 (Some lasting);
+  Option.iter incr (Weak.get_copy table 0);
+  Printf.printf "the original is still %d\n" !lasting
