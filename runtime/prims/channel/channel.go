@@ -51,15 +51,13 @@ const (
 
 var (
 	pins machine.Pins[state]
-	// registry holds the output channels that are to be flushed at exit, newest first, and the buffers of closed ones.
+	// registry holds the output channels that are to be flushed at exit, newest first, and the buffers that none is using.
 	registry struct {
 		sync.Mutex
 		outputs list.List
-		spare   []*buffer
+		buffers bufferPool
 	}
 )
-
-const maxSpareBuffers = 16
 
 func stateOf(handle value.Value) *state { return pins.Get(handle.Word(1)) }
 
@@ -68,11 +66,8 @@ func open(d *machine.Domain, descriptor int, output bool) value.Value {
 	s.offset, _ = syscall.Seek(descriptor, 0, io.SeekCurrent) // a pipe starts at -1, as in OCaml
 	registry.Lock()
 	defer registry.Unlock()
-	if last := len(registry.spare) - 1; last >= 0 {
-		s.buffer, registry.spare = registry.spare[last], registry.spare[:last]
-	} else {
-		s.buffer = new(buffer)
-		d.NoteGarbage(bufferBytes)
+	if s.buffer = registry.buffers.take(d); s.buffer == nil {
+		return d.RaiseConstant(machine.OutOfMemory)
 	}
 	if output {
 		s.room, s.listed = bufferBytes, registry.outputs.PushFront(s)
@@ -121,8 +116,8 @@ func (s *state) retire() {
 	if s.listed != nil {
 		registry.outputs.Remove(s.listed)
 	}
-	if s.buffer != nil && len(registry.spare) < maxSpareBuffers {
-		registry.spare = append(registry.spare, s.buffer)
+	if s.buffer != nil {
+		registry.buffers.give(s.buffer)
 	}
 	s.buffer, s.listed, s.descriptor = nil, nil, closed
 	s.next, s.filled, s.room, s.offset = 0, 0, 0, 0
