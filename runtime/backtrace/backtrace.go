@@ -3,9 +3,8 @@ package backtrace
 
 import (
 	"bytes"
-	"cmp"
 	"iter"
-	"slices"
+	"sort"
 	"strconv"
 
 	"caravan/runtime/abi"
@@ -27,10 +26,8 @@ func table[T any](span abi.Span) []T { return memory.Slice[T](uintptr(span.Addre
 // Find returns the innermost slot for a return address, if it has a position.
 func Find(program *abi.Program, returnAddress uintptr, isRaise bool) (Slot, bool) {
 	sites := table[abi.Site](program.Sites)
-	i, found := slices.BinarySearchFunc(sites, returnAddress, func(site abi.Site, address uintptr) int {
-		return cmp.Compare(uintptr(site.ReturnAddress), address)
-	})
-	if !found {
+	i := sort.Search(len(sites), func(i int) bool { return uintptr(sites[i].ReturnAddress) >= returnAddress })
+	if i == len(sites) || uintptr(sites[i].ReturnAddress) != returnAddress {
 		return 0, false
 	}
 	slot := Slot(2 * sites[i].Location)

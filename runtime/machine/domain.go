@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"caravan/runtime/abi"
+	"caravan/runtime/backtrace"
 	"caravan/runtime/heap"
 	"caravan/runtime/memory"
 	"caravan/runtime/stack"
@@ -57,9 +58,10 @@ type Domain struct {
 	finalisers      finaliserState
 
 	roots      []Value
-	suspended  []*suspension
+	suspended  []suspension
 	trace      []traceEntry
-	traced     Value // the exception that trace belongs to
+	slots      []backtrace.Slot // room for resolving a backtrace
+	traced     Value            // the exception that trace belongs to
 	index, id  int
 	active     atomic.Bool
 	hasShare   atomic.Bool // of a pause's work, which no thread has taken yet

@@ -214,14 +214,14 @@ func (d *Domain) Call(closure Value, arguments ...Value) Value {
 
 // callCode runs code on a fiber of its own, which no effect can leave.
 func (d *Domain) callCode(code uintptr, count int, arguments *[4]Value) Value {
-	outer := &suspension{d.fiber, d.limbo, d.registers, d.floats}
-	d.suspended = append(d.suspended, outer)
+	d.suspended = append(d.suspended, suspension{d.fiber, d.limbo, d.registers, d.floats})
 	d.fiber, d.limbo, d.result = d.newFiber(value.Unit, value.Unit, value.Unit), nil, value.Unit
 	d.rearm()
 
 	enter(d, code, count, arguments)
 
 	d.freeFiber(d.fiber)
+	outer := &d.suspended[len(d.suspended)-1]
 	d.fiber, d.limbo, d.registers, d.floats = outer.fiber, outer.limbo, outer.registers, outer.floats
 	d.suspended = d.suspended[:len(d.suspended)-1]
 	d.rearm()

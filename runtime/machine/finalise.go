@@ -13,24 +13,29 @@ import (
 // finaliser is a function to call when a block becomes unreachable.
 type finaliser struct{ function, block Value }
 
+// finaliserWeight is what an entry counts, in bytes, towards the next cycle: only a cycle frees it and its block.
+const finaliserWeight = 128
+
 // finaliserState is a domain's part in Gc.finalise and Gc.finalise_last.
 type finaliserState struct {
 	first, last agedList[finaliser]
-	// queue holds the calls that are due. All its values are old.
+	// queue holds the calls that are due, after the first done. All its values are old.
 	queue   []finaliser
+	done    int
 	running bool
 }
 
-func (f *finaliserState) due() bool { return len(f.queue) > 0 && !f.running }
+func (f *finaliserState) due() bool { return f.done < len(f.queue) && !f.running }
 
 func (f *finaliserState) visitRoots(visit func(*Value)) {
-	for _, list := range [...][]finaliser{f.first.entries, f.last.entries, f.queue} {
+	queue := f.queue[f.done:]
+	for _, list := range [...][]finaliser{f.first.entries, f.last.entries, queue} {
 		for i := range list {
 			visit(&list[i].function)
 		}
 	}
-	for i := range f.queue {
-		visit(&f.queue[i].block)
+	for i := range queue {
+		visit(&queue[i].block)
 	}
 }
 
@@ -47,6 +52,7 @@ func (d *Domain) promoteYoungFinalisers() {
 
 func (d *Domain) updateYoungFinalisers() {
 	f := &d.finalisers
+	major.external += finaliserWeight * len(f.first.young())
 	f.first.old = len(f.first.entries)
 	d.queueDead(&f.last, f.last.old, func(entry *finaliser) bool {
 		if entry.block = afterMinor(entry.block); entry.block != 0 {
@@ -63,9 +69,13 @@ func (d *Domain) queueDead(list *agedList[finaliser], start int, alive func(*fin
 	runner := d
 	if !d.active.Load() {
 		runner = domains[0]
-		runner.finalisers.queue, d.finalisers.queue = append(runner.finalisers.queue, d.finalisers.queue...), nil
+		runner.finalisers.queue = append(runner.finalisers.queue, d.finalisers.queue[d.finalisers.done:]...)
+		d.finalisers.queue, d.finalisers.done = nil, 0
 	}
 	queue := &runner.finalisers.queue
+	if done := &runner.finalisers.done; *done > len(*queue)/2 {
+		*queue, *done = slices.Delete(*queue, 0, *done), 0
+	}
 	before := len(*queue)
 	list.filter(start, func(entry *finaliser) bool {
 		if alive(entry) {
@@ -101,8 +111,8 @@ func (d *Domain) queueLastFinalisers() {
 
 func (d *Domain) runFinalisers() {
 	for f := &d.finalisers; f.due() && !d.Raising(); f.running = false {
-		next := f.queue[0]
-		f.queue, f.running = f.queue[1:], true
+		next := f.queue[f.done]
+		f.done, f.running = f.done+1, true
 		d.Call(next.function, next.block)
 	}
 }

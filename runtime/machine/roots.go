@@ -50,7 +50,8 @@ func visitRoots(visit func(*Value), visitFiber func(*stack.Fiber)) {
 		visit(&d.traced)
 		visitSlice(d.roots, visit)
 		visitContext(d.fiber, d.limbo, &d.registers, visit, visitFiber)
-		for _, outer := range d.suspended {
+		for i := range d.suspended {
+			outer := &d.suspended[i]
 			visitContext(outer.fiber, outer.limbo, &outer.registers, visit, visitFiber)
 		}
 	}

@@ -74,7 +74,7 @@ func (d *Domain) traceFrames() {
 
 // resolvedTrace returns the entries of the current backtrace that have a position.
 func (d *Domain) resolvedTrace() []backtrace.Slot {
-	var slots []backtrace.Slot
+	slots := d.slots[:0]
 	for _, entry := range d.trace {
 		if entry.returnAddress == 0 {
 			slots = append(slots, entry.slot)
@@ -85,7 +85,11 @@ func (d *Domain) resolvedTrace() []backtrace.Slot {
 	return slots
 }
 
+// rawBacktrace keeps the room of slots for the next use.
 func (d *Domain) rawBacktrace(slots []backtrace.Slot) Value {
+	if cap(slots) <= maxTraceEntries {
+		d.slots = slots
+	}
 	array := d.Alloc(len(slots), 0)
 	for i, slot := range slots {
 		array.Init(i, value.Int(int(slot)))
@@ -127,7 +131,7 @@ func appendCalls(slots []backtrace.Slot, fiber *stack.Fiber, limit int) []backtr
 }
 
 func currentCallstack(d *Domain, limit Value) Value {
-	slots := appendCalls(nil, d.fiber, limit.Int())
+	slots := appendCalls(d.slots[:0], d.fiber, limit.Int())
 	for i := len(d.suspended) - 1; i >= 0; i-- {
 		slots = appendCalls(slots, d.suspended[i].fiber, limit.Int())
 	}
@@ -137,7 +141,7 @@ func currentCallstack(d *Domain, limit Value) Value {
 func continuationCallstack(d *Domain, continuation, limit Value) Value {
 	// Taking the fibers keeps another domain from resuming them meanwhile.
 	first := d.takeFibers(continuation)
-	slots := appendCalls(nil, first, limit.Int())
+	slots := appendCalls(d.slots[:0], first, limit.Int())
 	if d.limbo = nil; first != nil {
 		continuation.Init(continuationFirst, first.Value())
 	}
