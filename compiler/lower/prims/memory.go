@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"caravan/compiler/ir"
+	"caravan/compiler/lower/repr"
 	"caravan/compiler/types"
 	"caravan/runtime/abi"
 )
@@ -107,6 +108,31 @@ var bigarrayElements = map[string]bigarrayElement{
 	"complex64_elt":      {cell{ir.Float64, ir.BoxedFloat}, true},
 }
 
+// elementGuess names an element type, with its constructor's place in Bigarray.kind, which is the flags of an array in C's layout.
+type elementGuess struct {
+	value *types.Path
+	name  string
+	kind  int
+}
+
+// elementGuesses has the commonest element type for each type of value first.
+var elementGuesses = []elementGuess{
+	{types.FloatPath, "float64_elt", 1}, {types.FloatPath, "float32_elt", 0},
+	{types.IntPath, "int_elt", 8}, {types.IntPath, "int8_signed_elt", 2}, {types.IntPath, "int8_unsigned_elt", 3},
+	{types.IntPath, "int16_signed_elt", 4}, {types.IntPath, "int16_unsigned_elt", 5},
+	{types.Int32Path, "int32_elt", 6}, {types.Int64Path, "int64_elt", 7}, {types.CharPath, "int8_unsigned_elt", 12},
+}
+
+// likelyElement completes what a bigarray's type leaves open, as it does in a function without annotations.
+func likelyElement(name string, value repr.Type) (elementGuess, bool) {
+	for _, guess := range elementGuesses {
+		if value.Is(guess.value) && (name == "" || name == guess.name) {
+			return guess, true
+		}
+	}
+	return elementGuess{}, false
+}
+
 func (t table) addBigarrays() {
 	for rank := 1; rank <= 3; rank++ {
 		suffix := strconv.Itoa(rank)
@@ -130,16 +156,31 @@ func (c *Call) bigarrayData(bigarray ir.Var) ir.Var {
 // bigarrayAccess reads an element, or writes one if there is an argument after the indices.
 func (c *Call) bigarrayAccess(rank int, checked bool, generic string) ir.Var {
 	elementName, layout := c.param(0).Bigarray()
-	element, known := bigarrayElements[elementName]
-	if !known || layout == "" {
-		return c.External(ir.Symbol(generic), 0, c.resultKind(), c.Args...)
+	if element, known := bigarrayElements[elementName]; known && layout != "" {
+		return c.elementAccess(element, rank, checked, layout == "fortran_layout")
 	}
+	anyKind := func() ir.Var { return c.External(ir.Symbol(generic), 0, c.resultKind(), c.Args...) }
+	likely, ok := likelyElement(elementName, c.param(0).BigarrayValue())
+	if !ok || layout == "fortran_layout" {
+		return anyKind()
+	}
+	// The runtime checks the indices even of an unsafe access.
+	flags := c.Tag(c.Field(c.Args[0], abi.BigarrayFlags, ir.Word))
+	return c.Choose(c.Compare(ir.Eq, flags, c.Int(int64(likely.kind))), c.resultKind(),
+		func() ir.Var { return c.elementAccess(bigarrayElements[likely.name], rank, true, false) },
+		func() ir.Var {
+			c.Block.Cold = true
+			return anyKind()
+		})
+}
+
+func (c *Call) elementAccess(element bigarrayElement, rank int, checked, fortran bool) ir.Var {
 	size := int64(element.access.Size())
 	stride := size
 	if element.complex {
 		stride *= 2
 	}
-	offset := c.Op(ir.OpMul, ir.Int, c.bigarrayIndex(rank, checked && !c.Unsafe, layout == "fortran_layout"), c.Int(stride))
+	offset := c.Op(ir.OpMul, ir.Int, c.bigarrayIndex(rank, checked && !c.Unsafe, fortran), c.Int(stride))
 	data, v := c.bigarrayData(c.Args[0]), c.Args[len(c.Args)-1]
 	switch reading := len(c.Args) == rank+1; {
 	case reading && element.complex:

@@ -87,6 +87,14 @@ func (t Type) Elements() (kind ir.Kind, known bool) {
 	return kinds[class], class != layout.Any
 }
 
+// BigarrayValue returns the type as which the elements of a bigarray type are read.
+func (t Type) BigarrayValue() Type {
+	if head := t.head(); head.Kind == types.Constr && len(head.Args) == 3 {
+		return t.with(head.Args[0])
+	}
+	return Type{}
+}
+
 // Bigarray returns the names of the element type and the layout of a bigarray type, such as float64_elt and c_layout.
 // Each is empty if it is not known.
 func (t Type) Bigarray() (element, layout string) {

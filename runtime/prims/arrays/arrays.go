@@ -16,7 +16,7 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_make_vect", Func: MakeArray},
 	{Name: "caml_array_sub", Func: Sub},
 	{Name: "caml_array_append", Func: AppendArrays},
-	{Name: "caml_array_concat", Func: concat},
+	{Name: "caml_array_concat", Func: Concat},
 	{Name: "caml_array_blit", Func: Blit},
 	{Name: "caml_array_fill", Func: Fill},
 
@@ -135,7 +135,8 @@ func AppendArrays(d *machine.Domain, first, second value.Value) value.Value {
 	return join(d, first.Tag()|second.Tag(), first.Size()+second.Size(), first.Fields(), second.Fields())
 }
 
-func concat(d *machine.Domain, arrays value.Value) value.Value {
+// Concat is Array.concat.
+func Concat(d *machine.Domain, arrays value.Value) value.Value {
 	parts, tag, length := make([][]value.Value, 0, 16), uint8(0), 0
 	for ; arrays != value.EmptyList; arrays = arrays.Field(1) {
 		array := arrays.Field(0)

@@ -12,14 +12,14 @@ import (
 // Primitives lists the package's primitives.
 var Primitives = []abi.Primitive{
 	{Name: "caml_ba_create", Func: create},
-	{Name: "caml_ba_get_generic", Func: getGeneric},
-	{Name: "caml_ba_get_1", Func: get1},
-	{Name: "caml_ba_get_2", Func: get2},
-	{Name: "caml_ba_get_3", Func: get3},
-	{Name: "caml_ba_set_generic", Func: setGeneric},
-	{Name: "caml_ba_set_1", Func: set1},
-	{Name: "caml_ba_set_2", Func: set2},
-	{Name: "caml_ba_set_3", Func: set3},
+	{Name: "caml_ba_get_generic", Func: GetGeneric},
+	{Name: "caml_ba_get_1", Func: Get1},
+	{Name: "caml_ba_get_2", Func: Get2},
+	{Name: "caml_ba_get_3", Func: Get3},
+	{Name: "caml_ba_set_generic", Func: SetGeneric},
+	{Name: "caml_ba_set_1", Func: Set1},
+	{Name: "caml_ba_set_2", Func: Set2},
+	{Name: "caml_ba_set_3", Func: Set3},
 	{Name: "caml_ba_num_dims", Func: rank},
 	{Name: "caml_ba_dim", Func: dimension},
 	{Name: "caml_ba_kind", Func: kindOf},
@@ -97,39 +97,33 @@ func set(d *machine.Domain, a Array, v value.Value, indices ...value.Value) valu
 	return value.Unit
 }
 
-// simpleElement finds an element of a vector in C's layout, whose type ensures its rank.
-func (a Array) simpleElement(i value.Value) (address uintptr, ok bool) {
-	return uintptr(a.word(abi.BigarrayData)) + uintptr(i.Int()*a.Flags().Kind().Bytes()), !a.isFortran() && uint64(i.Int()) < a.word(abi.BigarrayDims)
-}
+// Get1 is Array1.get.
+func Get1(d *machine.Domain, a Array, i value.Value) value.Value { return get(d, a, i) }
 
-func get1(d *machine.Domain, a Array, i value.Value) value.Value {
-	if address, ok := a.simpleElement(i); ok {
-		return a.Flags().Kind().load(d, address)
-	}
-	return get(d, a, i)
-}
+// Get2 is Array2.get.
+func Get2(d *machine.Domain, a Array, i, j value.Value) value.Value { return get(d, a, i, j) }
 
-func get2(d *machine.Domain, a Array, i, j value.Value) value.Value    { return get(d, a, i, j) }
-func get3(d *machine.Domain, a Array, i, j, k value.Value) value.Value { return get(d, a, i, j, k) }
+// Get3 is Array3.get.
+func Get3(d *machine.Domain, a Array, i, j, k value.Value) value.Value { return get(d, a, i, j, k) }
 
-func set1(d *machine.Domain, a Array, i, v value.Value) value.Value {
-	if address, ok := a.simpleElement(i); ok {
-		a.Flags().Kind().store(address, v)
-		return value.Unit
-	}
-	return set(d, a, v, i)
-}
-
-func set2(d *machine.Domain, a Array, i, j, v value.Value) value.Value { return set(d, a, v, i, j) }
-func set3(d *machine.Domain, a Array, i, j, k, v value.Value) value.Value {
-	return set(d, a, v, i, j, k)
-}
-
-func getGeneric(d *machine.Domain, a Array, indices value.Value) value.Value {
+// GetGeneric is Genarray.get.
+func GetGeneric(d *machine.Domain, a Array, indices value.Value) value.Value {
 	return get(d, a, indices.Fields()...)
 }
 
-func setGeneric(d *machine.Domain, a Array, indices, v value.Value) value.Value {
+// Set1 is Array1.set.
+func Set1(d *machine.Domain, a Array, i, v value.Value) value.Value { return set(d, a, v, i) }
+
+// Set2 is Array2.set.
+func Set2(d *machine.Domain, a Array, i, j, v value.Value) value.Value { return set(d, a, v, i, j) }
+
+// Set3 is Array3.set.
+func Set3(d *machine.Domain, a Array, i, j, k, v value.Value) value.Value {
+	return set(d, a, v, i, j, k)
+}
+
+// SetGeneric is Genarray.set.
+func SetGeneric(d *machine.Domain, a Array, indices, v value.Value) value.Value {
 	return set(d, a, v, indices.Fields()...)
 }
 

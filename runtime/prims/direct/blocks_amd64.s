@@ -353,6 +353,44 @@ ROUTINE(caml_array_append)
 slow:
 	THROUGH_LIGHT_GATE(·goAppendArrays)
 
+// (list of arrays)
+ROUTINE(caml_array_concat)
+	XORL DI, DI
+	XORL CX, CX
+	MOVQ AX, R8
+
+measure:
+	TESTB $1, R8
+	JNE   allocate
+	MOVQ  (R8), R10
+	ORB   -8(R10), CX
+	WORDS(R10, SI)
+	ADDQ  SI, DI
+	MOVQ  8(R8), R8
+	CMPQ  DI, $const_maxYoungWords
+	JLS   measure
+
+allocate:
+	ALLOCATE(DI, R9, slow)
+	SET_HEADER(R9, DI, CX, DI)
+	MOVQ AX, R8
+	MOVQ R9, AX
+
+part:
+	MOVQ  (R8), R10
+	WORDS(R10, SI)
+	SHLQ  $3, SI
+	MOVQ  R9, R11
+	ADDQ  SI, R9
+	CALL  caravan_copy(SB)
+	MOVQ  8(R8), R8
+	TESTB $1, R8
+	JEQ   part
+	RET
+
+slow:
+	THROUGH_GATE(·goConcat)
+
 // (source, from, target, to, count). A young target or one of floats needs no write barrier. Between markings, nor do
 // elements that lie below the nursery, as small integers do.
 ROUTINE(caml_array_blit)
@@ -396,7 +434,7 @@ ROUTINE(caml_array_fill)
 	CMPQ  CX, $(const_longBytes/4)
 	JHI   slow
 	CMPB  -8(AX), $0
-	JNE   slow
+	JNE   floats
 	CMPQ  AX, const_youngStart(R14)
 	JCC   plain
 	CMPB  const_isMarking(R14), $0
@@ -411,8 +449,22 @@ plain:
 	MOVL $1, AX
 	JMP  caravan_fill(SB)
 
+floats:
+	CMPB -8(AX), $const_doubleArrayTag
+	JNE  slow
+	MOVQ (DI), DI
+	JMP  plain
+
 slow:
 	THROUGH_GATE(·goFill)
+
+// (array, untagged start, untagged count, element in X0)
+ROUTINE(caml_floatarray_fill_unboxed)
+	LEAQ (AX)(BX*8), R11
+	LEAQ (CX*8), SI
+	MOVQ X0, BX
+	MOVL $1, AX
+	JMP  caravan_fill(SB)
 
 ROUTINE(caml_obj_tag)
 	TESTB   $7, AX

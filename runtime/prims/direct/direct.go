@@ -8,6 +8,7 @@ import (
 	"caravan/runtime/abi"
 	"caravan/runtime/prims/arrays"
 	"caravan/runtime/prims/automata"
+	"caravan/runtime/prims/bigarray"
 	"caravan/runtime/prims/channel"
 	"caravan/runtime/prims/murmur"
 	"caravan/runtime/prims/numerals"
@@ -16,7 +17,7 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 46
+const tableLength = 57
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -40,6 +41,7 @@ var (
 	goCreateFloats   = arrays.CreateFloats
 	goSub            = arrays.Sub
 	goAppendArrays   = arrays.AppendArrays
+	goConcat         = arrays.Concat
 	goBlit           = arrays.Blit
 	goOutputChar     = channel.OutputChar
 	goOutputBytes    = channel.OutputBytes
@@ -49,6 +51,14 @@ var (
 	goNewBlock       = objects.NewBlock
 	goEmptyToken     = automata.EmptyToken
 	goDuplicate      = objects.Duplicate
+	goGet1           = bigarray.Get1
+	goGet2           = bigarray.Get2
+	goGet3           = bigarray.Get3
+	goGetGeneric     = bigarray.GetGeneric
+	goSet1           = bigarray.Set1
+	goSet2           = bigarray.Set2
+	goSet3           = bigarray.Set3
+	goSetGeneric     = bigarray.SetGeneric
 )
 
 // Assembly sees only its own package's constants.
@@ -77,7 +87,19 @@ const (
 	customTag      = abi.CustomTag
 	customInt64    = abi.CustomInt64
 	lastBoxedInt   = abi.CustomNativeint
-	bigarrayData   = 8 * abi.BigarrayData
+	customInt32    = abi.CustomInt32
+
+	bigarrayData  = 8 * abi.BigarrayData
+	bigarrayRank  = 8 * abi.BigarrayRank
+	bigarrayFlags = 8 * abi.BigarrayFlags
+	bigarrayDims  = 8 * abi.BigarrayDims
+	float32Kind   = bigarray.Float32
+	float64Kind   = bigarray.Float64
+	uint8Kind     = bigarray.Uint8
+	int32Kind     = bigarray.Int32
+	int64Kind     = bigarray.Int64
+	intKind       = bigarray.Int
+	charKind      = bigarray.Char
 
 	// What Obj.tag says of things that have no header.
 	intTag       = 1000

@@ -42,6 +42,17 @@ tail: \
 length: \
 	XORL  SI, CX
 
+// Mixes in the float at DI, unless it is NaN. Adding 0 turns -0 into 0.
+#define MIX_FLOAT \
+	XORPS   X14, X14; \
+	ADDSD   (DI), X14; \
+	UCOMISD X14, X14; \
+	JPS     giveUp; \
+	MOVL    X14, R10; \
+	MIX(R10); \
+	PEXTRD  $1, X14, R10; \
+	MIX(R10)
+
 #define SHIFT_IN(bits) \
 	MOVL CX, AX; \
 	SHRL $bits, AX; \
@@ -153,19 +164,26 @@ notString:
 	CMPB R10, $const_customTag
 	JEQ  custom
 	CMPB R10, $const_doubleTag
+	JEQ  float
+	CMPB R10, $const_doubleArrayTag
 	JNE  giveUp
+	SHRQ $const_sizeShift, R10
+	JEQ  next
+	LEAQ (DI)(R10*8), R10
+	MOVQ R10, const_spilled(R14)
 
-	// Adding 0 turns -0 into 0.
-	XORPS   X14, X14
-	ADDSD   (DI), X14
-	UCOMISD X14, X14
-	JPS     giveUp
-	MOVQ    X14, DI
-	MOVL    DI, R10
-	MIX(R10)
-	MOVQ    DI, R10
-	SHRQ    $32, R10
-	JMP     mix
+element:
+	MIX_FLOAT
+	DECQ AX
+	JLE  finish
+	ADDQ $8, DI
+	CMPQ DI, const_spilled(R14)
+	JCS  element
+	JMP  next
+
+float:
+	MIX_FLOAT
+	JMP counted
 
 custom:
 	CMPQ (DI), $const_lastBoxedInt

@@ -50,6 +50,29 @@ ROUTINE(caml_trunc)
 	ROUNDSD $11, X0, X0
 	RET
 
+// The constructors of fpclass are normal, subnormal, zero, infinite and nan.
+ROUTINE(caml_classify_float_unboxed)
+	MOVQ X0, CX
+	ADDQ CX, CX
+	MOVQ CX, BX
+	SHRQ $53, BX
+	MOVL $1, AX
+	DECL BX
+	CMPL BX, $0x7fe
+	JCS  done
+	MOVL $7, AX
+	MOVL $9, DI
+	JEQ  fraction
+	MOVL $5, AX
+	MOVL $3, DI
+
+fraction:
+	SHLQ    $11, CX
+	CMOVLNE DI, AX
+
+done:
+	RET
+
 // Splits each number in the lanes of SI by a divisor: the quotient stays, and the remainder goes bits higher.
 #define SPLIT_LANES(divisor, reciprocal, shift, mask, bits) \
 	IMUL3Q $reciprocal, SI, DI; \

@@ -54,6 +54,9 @@ func frexp(d *machine.Domain, x boxed) value.Value {
 
 // ldexp cuts the exponent to 32 bits, as OCaml does.
 func ldexp(_ *machine.Domain, x float64, exponent int) float64 {
+	if -1022 <= exponent && exponent <= 1023 {
+		return x * math.Float64frombits(uint64(exponent+1023)<<52)
+	}
 	return math.Ldexp(x, int(int32(exponent)))
 }
 

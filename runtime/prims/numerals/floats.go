@@ -105,7 +105,7 @@ func parseFloat(text string) (x float64, ok bool) {
 		x, ok = parseHexFloat(text[2:])
 	case text[0]|0x20 == 'n':
 		x, ok = parseNaN(strings.ToLower(text))
-	default:
+	case text[0]-'0' <= 9 || text[0] == '.' || text[0]|0x20 == 'i': // strconv's errors are costly
 		var err error
 		x, err = strconv.ParseFloat(text, 64)
 		ok = err == nil || errors.Is(err, strconv.ErrRange)
