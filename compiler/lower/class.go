@@ -197,9 +197,18 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 		identity = f.Choose(isNew, ir.Int, l.newIdentity, func() ir.Var { return f.Int(0) })
 	}
 	values, hasInitializers := map[string]ir.Var{}, inherits(body)
-	for _, field := range body.Fields {
+	// Methods go in the table before any later parent's, which replace them.
+	start := 0
+	setMethods := func(end int) {
+		l.methods(o, body.Fields[start:end], func(name string, closure ir.Var) {
+			l.onTable(t, "set_method", ir.Int, t.builder.Use(l.label(o, name)), closure)
+		})
+		start = end
+	}
+	for i, field := range body.Fields {
 		switch field := field.(type) {
 		case *typed.InheritField:
+			setMethods(i)
 			l.inherit(o, field, object)
 		case *typed.ValField:
 			if field.Value != nil {
@@ -209,14 +218,12 @@ func (l *lowerer) classBody(t *table, body *typed.ClassStructure, self ir.Var) i
 				f.SetSlot(object, f.Use(o.slots[field.Name]), values[field.Name], kindOf(field.Value))
 				delete(values, field.Name)
 			}
-		case *typed.MethodField:
-			label := l.label(o, field.Name)
-			l.onTable(t, "set_method", ir.Int, t.builder.Use(label), l.method(o, field.Name, field.Body))
 		case *typed.InitializerField:
-			l.onTable(t, "add_initializer", ir.Int, l.method(o, "initializer", field.Body))
+			l.onTable(t, "add_initializer", ir.Int, l.initializer(o, field.Body))
 			hasInitializers = true
 		}
 	}
+	setMethods(len(body.Fields))
 	fill := func(object ir.Var) ir.Var {
 		for _, variable := range o.variables {
 			if v := l.initial(variable, values); v != ir.NoVar {

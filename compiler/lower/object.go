@@ -6,8 +6,6 @@ import (
 
 	"caravan/compiler/ir"
 	"caravan/compiler/lower/emit"
-	"caravan/compiler/lower/prims"
-	"caravan/compiler/lower/repr"
 	"caravan/compiler/typed"
 	"caravan/compiler/types"
 	"caravan/runtime/abi"
@@ -27,6 +25,8 @@ type objectLayout struct {
 	slots, labels map[string]emit.Ref
 	ancestors     map[*types.Ident]map[string]emit.Ref
 	hiddenSlots   map[emit.Ref]emit.Ref
+	// siblings are the methods that share a closure with the one being lowered.
+	siblings map[string]*emit.Function
 	// variables are those that have a slot, in the order in which they were given one.
 	variables []objectVariable
 }
@@ -50,6 +50,7 @@ func (l *lowerer) newObjectLayout(body *typed.ClassStructure, t *table) *objectL
 	o := &objectLayout{
 		body: body, table: t, home: l.f, slots: map[string]emit.Ref{}, labels: map[string]emit.Ref{},
 		ancestors: map[*types.Ident]map[string]emit.Ref{}, hiddenSlots: map[emit.Ref]emit.Ref{},
+		siblings: map[string]*emit.Function{},
 	}
 	if t != nil {
 		o.home = t.builder
@@ -89,35 +90,6 @@ func (l *lowerer) label(o *objectLayout, name string) emit.Ref {
 	return o.labels[name]
 }
 
-// method makes, in o's home, a function that takes self and then the parameters of body.
-func (l *lowerer) method(o *objectLayout, name string, body typed.Expr) ir.Var {
-	kinds, result := []ir.Kind{ir.Value}, kindOf(body)
-	lowerBody := func([]ir.Var) { l.into(body, returning) }
-	if e, ok := body.(*typed.FunctionExpr); ok {
-		fn := mergeLambda(e)
-		kinds, result = fn.kinds()
-		kinds = slices.Insert(kinds, 0, ir.Value)
-		lowerBody = func(args []ir.Var) { l.functionBody(fn, args, false, returning) }
-	}
-	group := o.home.NewGroup()
-	symbol := l.unit.Unique(o.home.Prefix, name)
-	f := group.Add(symbol, l.unit.Scope(symbol), body.Base().Span)
-	f.Reach = func(r emit.Ref) ir.Var {
-		if o.table != nil && !o.table.isPerObject(r) {
-			return ir.NoVar
-		}
-		if _, ok := o.hiddenSlots[r]; !ok {
-			o.hiddenSlots[r] = l.addVariable(o, objectVariable{hidden: r})
-		}
-		return f.Slot(f.Params()[0], f.Use(o.hiddenSlots[r]), 0, r.Kind())
-	}
-	l.define(f, kinds, result, func(args []ir.Var) {
-		l.bind(o.body.Scope.Self, args[0], inExpression)
-		l.named(prims.MethodMark+name, func() { lowerBody(args[1:]) })
-	})
-	return group.Close().Of(f)
-}
-
 func inherits(body *typed.ClassStructure) bool {
 	return slices.ContainsFunc(body.Fields, func(field typed.ClassField) bool {
 		_, ok := field.(*typed.InheritField)
@@ -155,12 +127,11 @@ func (l *lowerer) plainObject(e *typed.ObjectExpr) ir.Var {
 		switch field := field.(type) {
 		case *typed.ValField:
 			values[field.Name] = l.value(field.Value)
-		case *typed.MethodField:
-			methods[labels[field.Name]] = l.method(o, field.Name, field.Body)
 		case *typed.InitializerField:
-			initializers = append(initializers, l.method(o, "initializer", field.Body))
+			initializers = append(initializers, l.initializer(o, field.Body))
 		}
 	}
+	l.methods(o, e.Body.Fields, func(name string, closure ir.Var) { methods[labels[name]] = closure })
 	f.Span = e.Span
 	object := l.allocateObject(o, f.Tuple(methods...), identity, values)
 	for _, initializer := range initializers {
@@ -224,26 +195,4 @@ func (l *lowerer) objectExpr(e typed.Expr) ir.Var {
 		}
 	})
 	return object
-}
-
-// send calls a method with the arguments of c. The object is evaluated before them.
-func (l *lowerer) send(e *typed.SendExpr, c call) ir.Var {
-	f := l.f
-	var object, method ir.Var
-	if e.Class != nil {
-		object = l.variable(e.Class.Self)
-	} else {
-		object = l.value(e.Object)
-	}
-	args := slices.Insert(l.arguments(c.args), 0, object)
-	switch {
-	case e.Ancestor != nil:
-		method = f.Use(l.objects[e.Class].ancestors[e.Ancestor][e.Method])
-	case e.Class != nil:
-		method = prims.MethodAt(f, object, f.Use(l.label(l.objects[e.Class], e.Method)))
-	default:
-		method = prims.PublicMethod(f, object, types.HashTag(e.Method), repr.Of(e.Object.Base()).MethodRank(e.Method))
-	}
-	f.Span = c.node.Span
-	return f.Apply(method, repr.Of(c.node).Kind(), args...)
 }

@@ -29,6 +29,8 @@ type Function struct {
 	opened   *ir.Block
 	openedBy []edge
 	caught   map[ir.Var]bool
+	// callEnds are the blocks that make the calls of the last ChooseCall.
+	callEnds []*ir.Block
 	// contents holds the number in each box that the function makes.
 	contents map[ir.Var]ir.Var
 }

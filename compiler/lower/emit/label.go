@@ -168,3 +168,30 @@ func (f *Function) Choose(cond ir.Var, kind ir.Kind, yes, no func() ir.Var) ir.V
 	}
 	return f.Join(&done, kind)
 }
+
+// ChooseCall is Choose between two calls that stand for one. If their result is returned at once, both are tail calls.
+func (f *Function) ChooseCall(cond ir.Var, kind ir.Kind, yes, no func() ir.Var) ir.Var {
+	var ends []*ir.Block
+	noted := func(call func() ir.Var) func() ir.Var {
+		return func() ir.Var {
+			v := call()
+			ends = append(ends, f.Block)
+			return v
+		}
+	}
+	v := f.Choose(cond, kind, noted(yes), noted(no))
+	f.callEnds = ends
+	return v
+}
+
+// Return ends the block by returning v.
+func (f *Function) Return(v ir.Var) {
+	if b := f.Block; len(b.Instrs) == 0 && len(b.Params) == 1 && b.Params[0] == v {
+		for _, end := range f.callEnds {
+			if end.Exit == ir.Jump && end.Succs[0] == b {
+				end.Exit, end.Succs = ir.Return, nil
+			}
+		}
+	}
+	f.Builder.Return(v)
+}
