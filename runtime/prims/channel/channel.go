@@ -63,7 +63,8 @@ func stateOf(handle value.Value) *state { return pins.Get(handle.Word(1)) }
 
 func open(d *machine.Domain, descriptor int, output bool) value.Value {
 	s := &state{descriptor: descriptor}
-	s.offset, _ = syscall.Seek(descriptor, 0, io.SeekCurrent) // a pipe starts at -1, as in OCaml
+	offset, _ := system.Call(syscall.SYS_LSEEK, descriptor, nil, io.SeekCurrent, 0) // a pipe starts at -1, as in OCaml
+	s.offset = int64(offset)
 	registry.Lock()
 	defer registry.Unlock()
 	if s.buffer = registry.buffers.take(d); s.buffer == nil {
@@ -204,7 +205,7 @@ func closeChannel(d *machine.Domain, handle value.Value) value.Value {
 	a.retire()
 	registry.Unlock()
 	var err error
-	if a.blocking(func() { err = syscall.Close(descriptor) }); err != nil {
+	if a.blocking(func() { _, err = system.Call(syscall.SYS_CLOSE, descriptor, nil, 0, 0) }); err != nil {
 		return system.Fail(d, err)
 	}
 	return value.Unit

@@ -4,31 +4,23 @@ import (
 	"encoding/binary"
 	"io"
 	"syscall"
+	"unsafe"
 
 	"caravan/runtime/machine"
-	"caravan/runtime/memory"
+	"caravan/runtime/prims/system"
 	"caravan/runtime/value"
 )
 
-// send writes from the start of the buffer. A lone domain need not tell Go's scheduler, which costs a tenth of a short write.
-func (a *Access) send(count int) (written int, err error) {
-	if a.locked {
-		a.blocking(func() { written, err = syscall.Write(a.descriptor, a.buffer[:count]) })
-		return written, err
-	}
-	result, _, errno := syscall.RawSyscall(syscall.SYS_WRITE, uintptr(a.descriptor), memory.Address(a.buffer), uintptr(count))
-	if errno != 0 {
-		return 0, errno
-	}
-	return int(result), nil
-}
-
 // drain writes some of the buffer, unless a signal comes first.
 func (a *Access) drain() bool {
-	written, err := a.send(a.next)
-	if err == syscall.EAGAIN { // a pipe takes a short write whole or not at all
-		written, err = a.send(1)
-	}
+	var written int
+	var err error
+	a.blocking(func() {
+		written, err = system.Call(syscall.SYS_WRITE, a.descriptor, unsafe.Pointer(a.buffer), a.next, 0)
+		if err == syscall.EAGAIN { // a pipe takes a short write whole or not at all
+			written, err = syscall.Write(a.descriptor, a.buffer[:1])
+		}
+	})
 	if err != nil {
 		if err == syscall.EBADF || err == syscall.EPIPE {
 			a.next = 0 // it can never be written, and would stop the channel from closing

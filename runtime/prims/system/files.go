@@ -40,7 +40,7 @@ func openFile(d *machine.Domain, name, flags, permissions value.Value) value.Val
 		mode |= openFlags[flags.Field(0).Int()]
 	}
 	onPath(d, name, func(path string) (err error) {
-		descriptor, err = syscall.Open(path, mode, uint32(permissions.Int()))
+		descriptor, err = callOnPath(syscall.SYS_OPENAT, path, mode, permissions.Int())
 		return err
 	})
 	return value.Int(descriptor)
@@ -58,9 +58,11 @@ func fileType(d *machine.Domain, name value.Value) uint32 {
 }
 
 func fileExists(d *machine.Domain, name value.Value) value.Value {
-	var status syscall.Stat_t
 	path := name.Text()
-	return value.Bool(retry(d, func() error { return syscall.Stat(path, &status) }) == nil)
+	return value.Bool(checkPath(path) == nil && retry(d, func() error {
+		_, err := callOnPath(syscall.SYS_FACCESSAT, path, syscall.F_OK, 0)
+		return err
+	}) == nil)
 }
 
 func isDirectory(d *machine.Domain, name value.Value) value.Value {
