@@ -214,16 +214,27 @@ func (d *Domain) Call(closure Value, arguments ...Value) Value {
 
 // callCode runs code on a fiber of its own, which no effect can leave.
 func (d *Domain) callCode(code uintptr, count int, arguments *[4]Value) Value {
+	d.suspend()
+	d.runCode(code, count, arguments)
+	d.resume()
+	return d.result
+}
+
+// suspend sets the running code aside until resume. In between there may be any number of runCode, and nothing that collects.
+func (d *Domain) suspend() {
 	d.suspended = append(d.suspended, suspension{d.fiber, d.limbo, d.registers, d.floats})
+}
+
+func (d *Domain) runCode(code uintptr, count int, arguments *[4]Value) {
 	d.fiber, d.limbo, d.result = d.newFiber(value.Unit, value.Unit, value.Unit), nil, value.Unit
 	d.rearm()
-
 	enter(d, code, count, arguments)
-
 	d.freeFiber(d.fiber)
+}
+
+func (d *Domain) resume() {
 	outer := &d.suspended[len(d.suspended)-1]
 	d.fiber, d.limbo, d.registers, d.floats = outer.fiber, outer.limbo, outer.registers, outer.floats
 	d.suspended = d.suspended[:len(d.suspended)-1]
 	d.rearm()
-	return d.result
 }

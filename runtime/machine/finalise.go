@@ -110,11 +110,17 @@ func (d *Domain) queueLastFinalisers() {
 }
 
 func (d *Domain) runFinalisers() {
-	for f := &d.finalisers; f.due() && !d.Raising(); f.running = false {
+	f := &d.finalisers
+	if !f.due() {
+		return
+	}
+	d.suspend()
+	for ; f.due() && !d.Raising(); f.running = false {
 		next := f.queue[f.done]
 		f.done, f.running = f.done+1, true
-		d.Call(next.function, next.block)
+		d.runCode(uintptr(next.function.Field(0)), 1, &[4]Value{next.block, next.function})
 	}
+	d.resume()
 }
 
 func (d *Domain) addFinaliser(list *agedList[finaliser], function, block Value) Value {

@@ -106,7 +106,12 @@ func recordBacktrace(d *Domain, enable Value) Value {
 
 func backtraceStatus(d *Domain, _ Value) Value { return value.Bool(d.Backtrace) }
 
-func exceptionBacktrace(d *Domain, _ Value) Value { return d.rawBacktrace(d.resolvedTrace()) }
+func exceptionBacktrace(d *Domain, _ Value) Value {
+	if len(d.trace) == 0 {
+		return Atom(0)
+	}
+	return d.rawBacktrace(d.resolvedTrace())
+}
 
 func restoreBacktrace(d *Domain, exception, raw Value) Value {
 	d.trace, d.traced = d.trace[:0], exception
