@@ -24,7 +24,7 @@ var Primitives = []abi.Primitive{
 	{Name: "caml_make_float_vect", Func: CreateFloats},
 	{Name: "caml_floatarray_create", Func: CreateFloats},
 	{Name: "caml_floatarray_make", Func: makeBoxedFloats},
-	{Name: "caml_floatarray_make_unboxed", Func: makeFloats},
+	{Name: "caml_floatarray_make_unboxed", Func: MakeFloats},
 	{Name: "caml_floatarray_fill", Func: Fill},
 	{Name: "caml_floatarray_fill_unboxed", Func: fillFloats},
 	{Name: "caml_floatarray_sub", Func: Sub},
@@ -63,7 +63,7 @@ func MakeArray(d *machine.Domain, length, element value.Value) value.Value {
 	case !admit(d, length.Int(), "Array.make"):
 		return value.Unit
 	case element.IsBlock() && element.Tag() == abi.DoubleTag:
-		return makeFloats(d, length.Int(), element.Float())
+		return MakeFloats(d, length.Int(), element.Float())
 	}
 	return d.Filled(length.Int(), 0, element)
 }
@@ -76,7 +76,8 @@ func CreateFloats(d *machine.Domain, length value.Value) value.Value {
 	return d.Alloc(length.Int(), abi.DoubleArrayTag)
 }
 
-func makeFloats(d *machine.Domain, length int, element float64) value.Value {
+// MakeFloats is Float.Array.make.
+func MakeFloats(d *machine.Domain, length int, element float64) value.Value {
 	if length == 0 || !admit(d, length, "Array.make") {
 		return machine.Atom(0)
 	}
@@ -86,7 +87,7 @@ func makeFloats(d *machine.Domain, length int, element float64) value.Value {
 }
 
 func makeBoxedFloats(d *machine.Domain, length, element value.Value) value.Value {
-	return makeFloats(d, length.Int(), element.Float())
+	return MakeFloats(d, length.Int(), element.Float())
 }
 
 func fillFloats(_ *machine.Domain, array value.Value, start, count int, element float64) value.Value {

@@ -273,6 +273,18 @@ ROUTINE(caml_array_create_float)
 slow:
 	THROUGH_LIGHT_GATE(·goCreateFloats)
 
+// (untagged length, element in X0)
+ROUTINE(caml_floatarray_make_unboxed)
+	ALLOCATE(AX, R11, slow)
+	SET_HEADER(R11, AX, $const_doubleArrayTag, CX)
+	LEAQ (AX*8), SI
+	MOVQ R11, AX
+	MOVQ X0, BX
+	JMP  caravan_fill(SB)
+
+slow:
+	THROUGH_GATE(·goMakeFloats)
+
 // (tag, size) for an object or a plain block.
 ROUTINE(caml_obj_block)
 	MOVQ AX, DI

@@ -17,7 +17,7 @@ import (
 )
 
 // tableLength counts the zero entry at the end.
-const tableLength = 57
+const tableLength = 58
 
 // Primitives is filled in by assembly.
 var Primitives [tableLength]abi.DirectPrimitive
@@ -39,6 +39,7 @@ var (
 	goBlitBytes      = arrays.BlitBytes
 	goMakeArray      = arrays.MakeArray
 	goCreateFloats   = arrays.CreateFloats
+	goMakeFloats     = arrays.MakeFloats
 	goSub            = arrays.Sub
 	goAppendArrays   = arrays.AppendArrays
 	goConcat         = arrays.Concat

@@ -117,9 +117,24 @@ var (
 	}
 )
 
+const erfOfOne = 8.45062911510467529297e-01
+
+// erf leaves to Go the results that are tiny, or too near 1 to compute.
+func erf(x float64) float64 {
+	switch size := math.Abs(x); {
+	case !(size >= 0x1p-28 && size < 6):
+		return keepingNaN(math.Erf, x)
+	case size < 0.84375:
+		return x + x*erfNearZero.at(x*x)
+	case size < 1.25:
+		return math.Copysign(erfOfOne+erfNearOne.at(size-1), x)
+	default:
+		return math.Copysign(1-erfc(size), x)
+	}
+}
+
 // erfc leaves to Go the results that are too near 1, 2 or 0 for the order of summing to matter.
 func erfc(x float64) float64 {
-	const erfOfOne = 8.45062911510467529297e-01
 	tail := &erfcFarTail
 	switch {
 	case !(0.25 <= x && x < 28):

@@ -128,7 +128,7 @@ func unboxedFloor(_ *machine.Domain, x float64) float64 { return math.Floor(x) }
 func unboxedCbrt(_ *machine.Domain, x float64) float64  { return cbrt(x) }
 func unboxedTrunc(_ *machine.Domain, x float64) float64 { return math.Trunc(x) }
 func unboxedRound(_ *machine.Domain, x float64) float64 { return math.Round(x) }
-func unboxedErf(_ *machine.Domain, x float64) float64   { return keepingNaN(math.Erf, x) }
+func unboxedErf(_ *machine.Domain, x float64) float64   { return erf(x) }
 func unboxedErfc(_ *machine.Domain, x float64) float64  { return erfc(x) }
 
 func unboxedPower(_ *machine.Domain, x, y float64) float64     { return pow(x, y) }

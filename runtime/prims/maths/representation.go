@@ -47,15 +47,22 @@ func classify(_ *machine.Domain, x float64) value.Value {
 
 func boxedClassify(d *machine.Domain, x boxed) value.Value { return classify(d, x.Float()) }
 
+func pair(d *machine.Domain, first, second value.Value) value.Value {
+	block := d.Alloc(2, 0)
+	block.Init(0, first)
+	block.Init(1, second)
+	return block
+}
+
 func frexp(d *machine.Domain, x boxed) value.Value {
 	fraction, exponent := math.Frexp(x.Float())
-	return d.Block(0, d.NewFloat(fraction), value.Int(exponent))
+	return pair(d, d.NewFloat(fraction), value.Int(exponent))
 }
 
 // ldexp cuts the exponent to 32 bits, as OCaml does.
 func ldexp(_ *machine.Domain, x float64, exponent int) float64 {
 	if -1022 <= exponent && exponent <= 1023 {
-		return x * math.Float64frombits(uint64(exponent+1023)<<52)
+		return x * powerOfTwo(exponent)
 	}
 	return math.Ldexp(x, int(int32(exponent)))
 }
@@ -69,7 +76,7 @@ func modf(d *machine.Domain, x boxed) value.Value {
 	if math.IsInf(whole, 0) {
 		fraction = math.Copysign(0, whole)
 	}
-	return d.Block(0, d.NewFloat(fraction), d.NewFloat(whole))
+	return pair(d, d.NewFloat(fraction), d.NewFloat(whole))
 }
 
 func singleBits(_ *machine.Domain, x float64) int64 {

@@ -14,6 +14,8 @@ let () =
   Float.Array.fill b 1 9 2.5; Float.Array.fill b 12 0 1.; Float.Array.fill b 3 1 7.;
   show string_of_float a;
   show string_of_float (Float.Array.map_to_array Fun.id b);
+  show (fun n -> string_of_float (Float.Array.fold_left ( +. ) 0. (Float.Array.make n 0.5))) [| 0; 1; 3; 9; 256; 257 |];
+  show (fun x -> Printf.sprintf "%.13g" (Float.erf x)) [| -0.; 1e-10; 0.5; -1.; 1.25; -2.; 4.; 7. |];
   let samples = [| 0.; -0.; 1.; -3.; min_float; min_float /. 2.; -5e-324; max_float; infinity; neg_infinity; nan |] in
   show (fun x -> match classify_float x with
       | FP_normal -> "normal" | FP_subnormal -> "subnormal" | FP_zero -> "zero" | FP_infinite -> "infinite" | FP_nan -> "nan") samples;
