@@ -14,13 +14,10 @@ type duplicate struct{ param, slot int }
 // It takes only closures that are made to be called, since all their calls are then in view. Any copy that another unit
 // makes of those calls passes the same values.
 func (o *optimiser) forwardCaptures(live reached) {
-	made, escapes := map[ir.Symbol]bool{}, map[ir.Symbol]bool{}
-	for _, fn := range live.functions {
-		o.findEscapes(fn, made, escapes)
-	}
+	uses := o.findClosureUses(live.functions)
 	for _, data := range live.data {
 		for _, code := range data.Code {
-			escapes[code] = true
+			uses.escapes[code] = true
 		}
 	}
 	// A function is in the map once a call has been seen, with what holds at all of them so far.
@@ -31,7 +28,7 @@ func (o *optimiser) forwardCaptures(live reached) {
 			if in.Op == ir.OpClosure && in.Results == 1 {
 				closures[in.Dst] = in.Args
 			}
-			if in.Op != ir.OpCall || !made[in.Sym] || escapes[in.Sym] || len(in.Args) == 0 {
+			if in.Op != ir.OpCall || !uses.made[in.Sym] || uses.escapes[in.Sym] || len(in.Args) == 0 {
 				continue
 			}
 			args, closure := in.Args[:len(in.Args)-1], in.Args[len(in.Args)-1]

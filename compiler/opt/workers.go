@@ -75,12 +75,9 @@ func layoutOf(fn *simplify.Function) *passes.Layout {
 
 // liftCaptures passes captured values as arguments to the groups whose closures are only made to be called.
 func (s *splitter) liftCaptures(functions []*simplify.Function) {
-	made, escapes := map[ir.Symbol]bool{}, map[ir.Symbol]bool{}
-	for _, fn := range functions {
-		s.findEscapes(fn, made, escapes)
-	}
+	uses := s.findClosureUses(functions)
 	for _, leader := range functions {
-		if !made[leader.Name] || escapes[leader.Name] {
+		if !uses.made[leader.Name] || uses.escapes[leader.Name] {
 			continue
 		}
 		var plans []*passes.Plan
@@ -93,42 +90,6 @@ func (s *splitter) liftCaptures(functions []*simplify.Function) {
 		}
 		for i, name := range leader.Group {
 			s.called[s.split(s.Function(name), plans[i], "$lifted").Name] = true
-		}
-	}
-}
-
-// findEscapes notes, by their first members, the groups whose closures fn makes and those it does more with than call.
-func (o *optimiser) findEscapes(fn *simplify.Function, made, escapes map[ir.Symbol]bool) {
-	f := fn.Body
-	groups := map[ir.Var]ir.Symbol{}
-	if f.Env != ir.NoVar && fn.Group != nil {
-		groups[f.Env] = fn.Group[0]
-	}
-	for _, in := range f.Instrs() {
-		if in.Op == ir.OpSibling && groups[in.Args[0]] != "" {
-			groups[in.Dst] = groups[in.Args[0]]
-		} else if in.Op == ir.OpClosure {
-			made[in.Sym] = true
-			for i := range ir.Var(in.Results) {
-				groups[in.Dst+i] = in.Sym
-			}
-		}
-	}
-	if len(groups) == 0 {
-		return
-	}
-	for _, b := range f.Blocks {
-		for in, v := range b.Operands() {
-			group := groups[*v]
-			if group == "" || in != nil && (in.Op == ir.OpCapture || in.Op == ir.OpSibling) {
-				continue
-			}
-			if in != nil && in.Op == ir.OpCall && v == &in.Args[len(in.Args)-1] {
-				if callee := o.Function(in.Sym); callee != nil && callee.HasEnv && callee.Group != nil && callee.Group[0] == group {
-					continue
-				}
-			}
-			escapes[group] = true
 		}
 	}
 }
