@@ -17,13 +17,12 @@ type bufferPool struct {
 	warm, cold []*buffer
 }
 
-// take returns nil if there is no memory.
 func (p *bufferPool) take(d *machine.Domain) *buffer {
 	from := &p.warm
 	if len(p.warm) == 0 {
 		d.NoteGarbage(bufferBytes) // a collection may find channels that were dropped
 		if from = &p.cold; len(p.cold) == 0 && !p.grow() {
-			return nil
+			return new(buffer) // the last of a limited address space is Go's
 		}
 	}
 	last := len(*from) - 1

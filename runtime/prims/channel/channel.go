@@ -67,9 +67,7 @@ func open(d *machine.Domain, descriptor int, output bool) value.Value {
 	s.offset = int64(offset)
 	registry.Lock()
 	defer registry.Unlock()
-	if s.buffer = registry.buffers.take(d); s.buffer == nil {
-		return d.RaiseConstant(machine.OutOfMemory)
-	}
+	s.buffer = registry.buffers.take(d)
 	if output {
 		s.room, s.listed = bufferBytes, registry.outputs.PushFront(s)
 	}
