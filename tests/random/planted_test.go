@@ -26,7 +26,7 @@ var faults = []struct{ name, file, right, wrong string }{
 		"if in.Op != ir.OpSetElement { e.stores = append(e.stores, fold.AccessOf(l.f, in)) }"},
 	{"a shared part of a result is rebuilt", "passes/results.go", "p.outlineOf(field, depth-1, 1)", "p.outlineOf(field, depth-1, 2)"},
 	{"a constructor's field is read from another's place", "passes/variants.go", "= offsets[possible[0]] + field", "= field"},
-	{"a stream's state is that of a later turn", "streams/flatten.go", "if len(fl.flows[v]) != 1 {", "if len(fl.flows[v]) == 0 {"},
+	{"a stream's state is that of a later turn", "streams/flatten.go", "if fl.carriedBy(loop)[o] {", "if fl.carriedBy(loop)[nil] {"},
 	{"an inlined raise skips its handler", "simplify/walk.go", "if fr.handler == nil {", "if fr.handler == nil || fr.depth > 0 {"},
 }
 

@@ -146,11 +146,13 @@ func (s *streamer) consume(nested bool) *node {
 	if s.skip != "" {
 		skip = " | Skip rest -> run (total + 1) previous rest"
 	}
-	// Some loops go back to an earlier stream, and some hand the rest to code that knows nothing of it.
+	// Some loops go back to an earlier stream, some put a value of this turn in the next, and some hand
+	// the rest to code that knows nothing of it.
 	next := pick(s, "run total stream rest", "run total stream rest", "run total rest rest",
+		"run total stream (if total land 1 = 0 then rest else fun () -> note stamp; "+s.done+")",
 		"if total land 7 = 0 then run (total + 1) stream previous else run total stream rest",
 		"if total land 3 = 0 then (match Sys.opaque_identity rest () with "+s.done+" -> total | _ -> -total) else run total stream rest",
 		"(match rest () with "+s.done+" -> total | _ -> run total stream rest)")
-	return tree(intType, "let source = % in let rec run total previous stream = tick (); match stream () with "+s.done+" -> total"+skip+
+	return tree(intType, "let source = % in let rec run total previous stream = tick (); let stamp = 5 * total in match stream () with "+s.done+" -> total"+skip+
 		" | "+s.yield+" ("+s.declare([]variable{x})+", rest) -> let total = 3 * total + % in note total; "+next+" in run 1 source source", source, use)
 }
