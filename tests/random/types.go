@@ -55,7 +55,7 @@ var (
 	pointType  = baseType("point", "let p = # in of_float p.x + 3 * of_float p.y", "{ x = 0.; y = 1. }")
 	tagType    = baseType("tag", "of_tag #", "(`Off : tag)", "(`On : tag)", "(`Count 3 : tag)", "(`Mass nan : tag)")
 	tokenType  = baseType("token", "of_token #", "{ serial = Sys.opaque_identity 0 }", "{ serial = Sys.opaque_identity 5 }")
-	hooksType = baseType("hooks", "let h = # in tick (); h.act (h.before 1)", "{ before = succ; act = pred }")
+	hooksType  = baseType("hooks", "let h = # in tick (); h.act (h.before 1)", "{ before = succ; act = pred }")
 
 	baseTypes = []*typ{intType, intType, intType, intType, boolType, unitType, floatType, floatType, floatType, int64Type, int32Type,
 		stringType, shapeType, rowType, pointType, tagType, tokenType, hooksType}
