@@ -31,6 +31,8 @@ type pageMap struct {
 	// The pages from touched on have never been used or prefaulted.
 	touched    int
 	prefaulter memory.Prefaulter
+	// growsSmall says that the program has had to wait for slow huge pages, and is better off with small ones.
+	growsSmall bool
 }
 
 func pagesFor(words int) int { return (8*(words+1) + memory.PageBytes - 1) / memory.PageBytes }
@@ -95,6 +97,7 @@ func (m *pageMap) take(count int) uintptr {
 
 // prefault keeps ahead of a heap that is growing past the page used.
 func (m *pageMap) prefault(used int) {
+	m.growsSmall = m.growsSmall || used > m.touched-aheadPages/2 && m.prefaulter.Busy() && m.prefaulter.IsSlow()
 	m.touched = max(m.touched, used)
 	ahead := max(min(used/2, aheadPages), used/32)
 	if m.touched >= used+ahead || m.prefaulter.Busy() {
@@ -138,7 +141,7 @@ func (m *pageMap) grow(count int) bool {
 		memory.Unmap(start, end-start)
 		return false
 	}
-	if huge := max(start, hugeAddress); huge < end {
+	if huge := max(start, hugeAddress); huge < end && !m.growsSmall {
 		memory.PreferHugePages(huge, end-huge)
 	}
 	for m.count() < pageOf(end) {

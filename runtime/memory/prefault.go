@@ -1,13 +1,26 @@
 package memory
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"time"
+)
 
-// Prefaulter takes the page faults of fresh memory on another thread, ahead of its use. In a virtual machine a fault
-// on a huge page can take milliseconds.
-type Prefaulter struct{ busy atomic.Bool }
+// A touch that is quicker than noFault found its page there. Clearing a huge page takes well under slowFault, unless the
+// host of a virtual machine has to find the memory first.
+const noFault, slowFault = 20 * time.Microsecond, time.Millisecond
+
+// Prefaulter takes the page faults of fresh memory on another thread, ahead of its use.
+type Prefaulter struct {
+	busy atomic.Bool
+	// slowness counts the slow faults less the others.
+	slowness atomic.Int64
+}
 
 // Busy reports whether the last request is unfinished.
 func (p *Prefaulter) Busy() bool { return p.busy.Load() }
+
+// IsSlow reports whether most faults on huge pages have been slow.
+func (p *Prefaulter) IsSlow() bool { return p.slowness.Load() > 1 }
 
 // Start touches the ranges in the background, without changing them. They must stay mapped.
 func (p *Prefaulter) Start(ranges ...[]byte) {
@@ -15,9 +28,23 @@ func (p *Prefaulter) Start(ranges ...[]byte) {
 	go func() {
 		for _, bytes := range ranges {
 			for i := 0; i < len(bytes); i += PageBytes {
-				atomic.AddUint32(At[uint32](Address(&bytes[i])), 0)
+				p.touch(Address(&bytes[i]))
 			}
 		}
 		p.busy.Store(false)
 	}()
+}
+
+func (p *Prefaulter) touch(address uintptr) {
+	if address%HugePageBytes != 0 {
+		atomic.AddUint32(At[uint32](address), 0)
+		return
+	}
+	start := time.Now()
+	atomic.AddUint32(At[uint32](address), 0)
+	if taken := time.Since(start); taken > slowFault {
+		p.slowness.Add(1)
+	} else if taken > noFault {
+		p.slowness.Add(-1)
+	}
 }
