@@ -40,7 +40,7 @@ func (u *Unit) describe(fn *Function) {
 		fn.Recursive = fn.Recursive || in.Op == ir.OpCall && in.Sym == fn.Name
 		if in.Op == ir.OpCall && !fn.reenters {
 			callee := u.Function(in.Sym)
-			fn.reenters = callee != nil && callee != fn && callee.state == improving
+			fn.reenters = callee != nil && callee != fn && callee.state == improving && fn.Size <= u.MaxInlined/5
 		}
 		if fn.Light && (in.Op == ir.OpCall || in.Op == ir.OpApply) {
 			fn.Light = fn.usageOf(f).blocks[b.ID]&rarelyRun != 0

@@ -39,7 +39,7 @@ type Function struct {
 	inlined map[*Function]inlining
 	// inlineOrders counts the orderings of strings outside its loops.
 	inlineOrders int
-	// reenters says that it calls a function that was waiting for it, and so is part of a recursion.
+	// reenters says that it does little but call a function that was waiting for it, and so is part of a recursion.
 	reenters bool
 	// statics counts the data that an item has made, and staticBase starts their names.
 	statics    int
