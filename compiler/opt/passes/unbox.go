@@ -262,9 +262,12 @@ func (u *unboxer) repeats(b, earlier *ir.Block) bool {
 }
 
 func (u *unboxer) isInWebLoop(w *web, b *ir.Block) bool {
-	return slices.ContainsFunc(w.params, func(p *webParam) bool {
-		return u.graph.IsHeader(p.block.ID) && u.graph.InLoop(b.ID, p.block.ID)
-	})
+	for loop := u.graph.Loop[b.ID]; loop != ir.NoLoop; loop = u.graph.Outer[loop] {
+		if slices.ContainsFunc(u.f.Blocks[loop].Params, func(v ir.Var) bool { return u.params[v] != nil && u.params[v].web == w }) {
+			return true
+		}
+	}
+	return false
 }
 
 // escapesOnce reports whether no value of w would be rebuilt twice, which would give it two identities.

@@ -61,6 +61,8 @@ func (o options) run() error {
 			return err
 		}
 		defer os.RemoveAll(o.dir)
+	} else if err := os.MkdirAll(o.dir, 0o777); err != nil {
+		return err
 	}
 	fmt.Println("| shape | size | ms | ms at 10 times | growth | MB | MB at 10 times | growth | slowest stage |")
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
