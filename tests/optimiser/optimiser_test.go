@@ -10,7 +10,6 @@
 //	(* needs: NAME... *)      with any one of these transformations off, something above fails
 //	(* level: -O3 *)          instead of -O2
 //	(* env: NAME=VALUE *)     for the program
-//	(* open: WHY *)           the optimiser falls short here: the case is skipped, and fails once it all holds
 //
 // "f+" also takes in the functions that f calls, "*" is the whole dump, and "machine" is the main unit's disassembly.
 //
@@ -48,7 +47,7 @@ let[@inline never] show n = Printf.printf "%d\n" n
 `
 
 var (
-	directiveLine = regexp.MustCompile(`(?m)^\(\* (has|lacks|once|words|warns|needs|level|env|open)(?: (\S+))?: (.*) \*\)$`)
+	directiveLine = regexp.MustCompile(`(?m)^\(\* (has|lacks|once|words|warns|needs|level|env)(?: (\S+))?: (.*) \*\)$`)
 	topModule     = regexp.MustCompile(`(?ms)^module (\w+) (?:: sig\n(.*?)^end )?= struct\n(.*?)^end$`)
 )
 
@@ -156,11 +155,8 @@ func (c testCase) test(t *testing.T) {
 			}
 			return b
 		}
-		failures := c.failures(build(c.level()))
-		if len(failures) > 0 && len(c.texts("open")) > 0 {
-			t.Skipf("%s: %s", layout, c.texts("open")[0])
-		}
-		for _, failure := range failures {
+
+		for _, failure := range c.failures(build(c.level())) {
 			t.Errorf("%s: %s", layout, failure)
 		}
 		for _, name := range c.needs() {
@@ -176,9 +172,6 @@ func (c testCase) test(t *testing.T) {
 				build(level)
 			}
 		}
-	}
-	if len(c.texts("open")) > 0 {
-		t.Error(`it all holds now: remove the line "open"`)
 	}
 }
 

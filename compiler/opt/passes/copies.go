@@ -7,6 +7,20 @@ import (
 	"caravan/compiler/ir"
 )
 
+// renaming gives the twins of some variables.
+type renaming map[ir.Var]ir.Var
+
+// of returns a copy of vars with the twins in place.
+func (r renaming) of(vars []ir.Var) []ir.Var {
+	vars = slices.Clone(vars)
+	for i, v := range vars {
+		if twin, ok := r[v]; ok {
+			vars[i] = twin
+		}
+	}
+	return vars
+}
+
 // copied says that original, defined in home, has the value of twin at the end of block.
 type copied struct {
 	original, twin ir.Var

@@ -87,16 +87,7 @@ func (l *leanLoop) isWorthCopying() bool { return l.saved >= checkCost && l.save
 // peel adds the lean copy, and appends its variables to copies.
 func (l *leanLoop) peel(copies []copied) []copied {
 	f, header := l.f, l.body[0]
-	twins, blocks := map[ir.Var]ir.Var{}, map[*ir.Block]*ir.Block{}
-	rename := func(vars []ir.Var) []ir.Var {
-		vars = slices.Clone(vars)
-		for i, v := range vars {
-			if twin, ok := twins[v]; ok {
-				vars[i] = twin
-			}
-		}
-		return vars
-	}
+	twins, blocks := renaming{}, map[*ir.Block]*ir.Block{}
 	for _, b := range l.body {
 		blocks[b] = f.NewBlock()
 	}
@@ -118,10 +109,10 @@ func (l *leanLoop) peel(copies []copied) []copied {
 			for i := range ir.Var(in.Results) {
 				define(in.Dst + i)
 			}
-			in.Dst, in.Args = twins[in.Dst], rename(in.Args)
+			in.Dst, in.Args = twins[in.Dst], twins.of(in.Args)
 			lean.Instrs = append(lean.Instrs, in)
 		}
-		lean.Exit, lean.Args, lean.Succs, lean.Cases, lean.Cold = b.Exit, rename(b.Args), slices.Clone(b.Succs), b.Cases, b.Cold
+		lean.Exit, lean.Args, lean.Succs, lean.Cases, lean.Cold = b.Exit, twins.of(b.Args), slices.Clone(b.Succs), b.Cases, b.Cold
 		if only := l.passed[b]; only != nil {
 			lean.Exit, lean.Args, lean.Succs = ir.Jump, nil, []*ir.Block{only}
 		}

@@ -70,7 +70,8 @@ func unboxOnce(f *ir.Func, context *Context) bool {
 	}
 	u.graph = ir.NewGraph(f)
 	found := false
-	for _, w := range u.findWebs() {
+	webs := u.findWebs()
+	for _, w := range webs {
 		w.chosen = u.findShape(w) && u.isSafe(w)
 		if found = found || w.chosen; w.chosen && w.variant {
 			u.separateConstructors(w)
@@ -80,7 +81,7 @@ func unboxOnce(f *ir.Func, context *Context) bool {
 		u.rewrite()
 		Prune(f, context)
 	}
-	return found
+	return found || context.Does(policy.Unpack) && slices.ContainsFunc(webs, u.deferToReturns)
 }
 
 func (u *unboxer) passesFresh(b *ir.Block) bool {

@@ -1,5 +1,5 @@
 (* An error that waits at a join while another check runs allocates nothing. *)
-(* open: a block that is one of several constructors is built if it is handed on after a join *)
+(* needs: unpack *)
 (* words: 0 *)
 type problem = Too_low of int | Too_high of int * int
 
