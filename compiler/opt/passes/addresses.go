@@ -19,7 +19,7 @@ func ShareAddresses(f *ir.Func, _ *Context) bool {
 		}
 		for i := range b.Instrs {
 			in := &b.Instrs[i]
-			if in.Op.Allocates() || in.Op.IsCall() || in.Op == ir.OpPoll {
+			if mayCollect(in.Op) {
 				latest = nil
 			}
 			if !in.ReadsAddress(f.Kind(in.Dst)) {

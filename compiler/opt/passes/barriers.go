@@ -13,7 +13,7 @@ func Barriers(f *ir.Func, _ *Context) bool {
 			switch in := &b.Instrs[i]; {
 			case in.Op == ir.OpAlloc && len(in.Args) <= abi.MaxYoungWords:
 				young = in.Dst
-			case in.Op.Allocates() || in.Op.IsCall() || in.Op == ir.OpPoll:
+			case mayCollect(in.Op):
 				young = ir.NoVar
 			case (in.Op == ir.OpSetField || in.Op == ir.OpSetElement) && in.Args[0] == young:
 				in.Flags |= ir.FlagNoBarrier

@@ -93,3 +93,6 @@ func hasJoinParams(f *ir.Func) bool {
 func isMovable(in *ir.Instr) bool {
 	return !in.ReadsMutable() && in.Op != ir.OpGetGlobal && !in.HasEffect() && !in.Op.IsCall()
 }
+
+// mayCollect reports whether the collector can run during op.
+func mayCollect(op ir.Op) bool { return op.Allocates() || op.IsCall() || op == ir.OpPoll }

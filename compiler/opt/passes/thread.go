@@ -160,31 +160,22 @@ func (t *threader) evaluate(in *ir.Instr) bool {
 
 // extend appends copies of the blocks of path to start.
 func (t *threader) extend(start *ir.Block, path []*ir.Block, target *ir.Block) {
-	first := len(t.copies)
-	rename := func(vars []ir.Var) []ir.Var {
-		vars = slices.Clone(vars)
-		for i, v := range vars {
-			if at := slices.IndexFunc(t.copies[first:], func(c copied) bool { return c.original == v }); at >= 0 {
-				vars[i] = t.copies[first+at].twin
-			}
-		}
-		return vars
-	}
+	twins := renaming{}
 	start.Instrs = slices.Clip(start.Instrs)
 	for _, b := range path {
 		for i, p := range b.Params {
-			t.copies = append(t.copies, copied{p, start.Args[i], b, start})
+			twins[p] = start.Args[i]
+			t.copies = append(t.copies, copied{p, twins[p], b, start})
 		}
 		for _, in := range b.Instrs {
-			in.Args = rename(in.Args)
-			original, twin := in.Dst, ir.Var(len(t.f.Vars))
-			for i := range ir.Var(in.Results) {
-				t.copies = append(t.copies, copied{original + i, t.f.NewVar(t.f.Kind(original + i)), b, start})
-				in.Dst = twin
+			for v := in.Dst; v < in.Dst+ir.Var(in.Results); v++ {
+				twins[v] = t.f.NewVar(t.f.Kind(v))
+				t.copies = append(t.copies, copied{v, twins[v], b, start})
 			}
+			in.Dst, in.Args = twins[in.Dst], twins.of(in.Args)
 			start.Instrs = append(start.Instrs, in)
 		}
-		start.Exit, start.Args, start.Succs = b.Exit, rename(b.Args), slices.Clone(b.Succs)
+		start.Exit, start.Args, start.Succs = b.Exit, twins.of(b.Args), slices.Clone(b.Succs)
 	}
 	if target != nil {
 		start.Exit, start.Args, start.Succs = ir.Jump, nil, []*ir.Block{target}
